@@ -1,0 +1,48 @@
+import js from '@eslint/js';
+import tseslint from 'typescript-eslint';
+
+/** The folders of src that each folder may import. See docs/architecture.md. */
+const MAY_IMPORT = {
+  yaml: [],
+  manifest: ['yaml'],
+  model: ['yaml'],
+  kube: [],
+  values: ['yaml', 'model'],
+  policies: ['kube', 'model'],
+  checks: ['yaml', 'manifest'],
+  constructs: ['yaml', 'manifest', 'model', 'kube', 'policies', 'checks'],
+  output: ['yaml', 'manifest', 'model', 'checks', 'constructs'],
+  diff: ['yaml', 'manifest', 'checks'],
+  cluster: ['yaml', 'manifest', 'checks', 'diff'],
+  testing: ['yaml', 'manifest', 'checks'],
+};
+const MAY_USE_CDK8S = ['kube', 'policies', 'constructs', 'output'];
+
+const importDirections = Object.entries(MAY_IMPORT).map(([folder, allowed]) => {
+  const barred = [...Object.keys(MAY_IMPORT), 'cli'].filter((other) => other !== folder && !allowed.includes(other));
+  const patterns = [{ regex: `^(\\.\\./)+(${barred.join('|')})/`, message: `src/${folder} may not import this.` }];
+  if (!MAY_USE_CDK8S.includes(folder)) {
+    patterns.push({ regex: '^(cdk8s|constructs)|/imports/', message: `src/${folder} works on plain data.` });
+  }
+  if (folder !== 'cluster') {
+    patterns.push({ regex: '^@kubernetes/client-node', message: 'Only src/cluster talks to a cluster.' });
+  }
+  return { files: [`src/${folder}/**/*.ts`], rules: { 'no-restricted-imports': ['error', { patterns }] } };
+});
+
+export default tseslint.config(
+  { ignores: ['dist/', 'imports/', 'coverage/'] },
+  js.configs.recommended,
+  tseslint.configs.recommended,
+  { rules: { eqeqeq: 'error', '@typescript-eslint/no-unused-vars': ['error', { ignoreRestSiblings: true }] } },
+  { files: ['**/*.js'], languageOptions: { sourceType: 'commonjs' } },
+  {
+    files: ['src/**/*.ts', 'scripts/**/*.ts'],
+    rules: {
+      '@typescript-eslint/explicit-function-return-type': ['error', { allowExpressions: true }],
+      '@typescript-eslint/no-non-null-assertion': 'error',
+    },
+  },
+  { files: ['test/**/*.ts'], rules: { '@typescript-eslint/no-explicit-any': 'off' } },
+  ...importDirections,
+);

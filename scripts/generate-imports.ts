@@ -1,0 +1,57 @@
+// Writes imports/k8s.ts with cdk8s's importer, from the OpenAPI document of a local kube-apiserver.
+import { createRequire } from 'node:module';
+import { NEWEST } from '../test/cluster/harness/binaries';
+import { ControlPlane } from '../test/cluster/harness/control-plane';
+
+interface Definition {
+  properties?: Record<string, unknown>;
+  [keyword: string]: unknown;
+}
+type Definitions = Record<string, Definition>;
+
+const KINDS = {
+  'core.v1': ['ConfigMap', 'Namespace', 'Service', 'ServiceAccount'],
+  'apps.v1': ['DaemonSet', 'Deployment'],
+  'batch.v1': ['Job'],
+  'rbac.v1': ['ClusterRole', 'ClusterRoleBinding', 'Role', 'RoleBinding'],
+  'admissionregistration.v1': [
+    'MutatingWebhookConfiguration',
+    'ValidatingAdmissionPolicy',
+    'ValidatingAdmissionPolicyBinding',
+  ],
+  'networking.v1': ['NetworkPolicy'],
+  'node.v1': ['RuntimeClass'],
+  'policy.v1': ['PodDisruptionBudget'],
+  'resource.v1': ['DeviceClass'],
+};
+
+/** The server describes these as plain strings, which would make a numeric port a type error. */
+const STRING_OR_NUMBER = /\.(IntOrString|Quantity)$/;
+
+/** The wanted kinds and all that they refer to, less their status. */
+function closure(all: Definitions): Definitions {
+  const names = new Set(
+    Object.entries(KINDS).flatMap(([group, kinds]) => kinds.map((kind) => `io.k8s.api.${group}.${kind}`)),
+  );
+  const kept: Definitions = {};
+  for (const name of names) {
+    const definition = STRING_OR_NUMBER.test(name) ? { oneOf: [{ type: 'string' }, { type: 'number' }] } : all[name];
+    if (definition === undefined) throw new Error(`The server does not describe ${name}.`);
+    if ('x-kubernetes-group-version-kind' in definition) delete definition.properties?.status;
+    kept[name] = definition;
+    for (const [, target] of JSON.stringify(definition).matchAll(/"#\/definitions\/([^"]+)"/g)) names.add(target);
+  }
+  return kept;
+}
+
+async function main(): Promise<void> {
+  const plane = await ControlPlane.start();
+  const { definitions } = await plane.must('GET', '/openapi/v2').finally(() => plane.stop());
+  // The importer only knows a fixed URL. Replacing its download is private API, hence cdk8s-cli's exact version.
+  const internal = createRequire(require.resolve('cdk8s-cli/package.json'));
+  internal('./lib/util').download = async (): Promise<string> => JSON.stringify({ definitions: closure(definitions) });
+  const { ImportKubernetesApi } = internal('./lib/import/k8s');
+  await new ImportKubernetesApi({ apiVersion: NEWEST }).import({ outdir: 'imports', targetLanguage: 'typescript' });
+}
+
+void main();

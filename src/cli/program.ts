@@ -1,0 +1,26 @@
+import { Command, CommanderError } from 'commander';
+import { EXIT, ExitCode, Failure, Io } from './io';
+import { VERSION } from './version';
+
+/** Each adds one command, and imports what the command needs only when it runs. */
+const COMMANDS: readonly ((program: Command, io: Io) => void)[] = [];
+
+export async function run(args: readonly string[], io: Io): Promise<ExitCode> {
+  const program = new Command('cdk8s-hami')
+    .description('Generate, check and verify an install of HAMi.')
+    .version(VERSION)
+    .exitOverride()
+    .configureOutput({ writeOut: (text) => io.out(text), writeErr: (text) => io.err(text) })
+    .showHelpAfterError('Add --help for usage and an example.')
+    .addHelpText('after', '\nExample:\n  cdk8s-hami synth --kube-version v1.34.3');
+  for (const register of COMMANDS) register(program, io);
+  try {
+    await program.parseAsync(args, { from: 'user' });
+    return EXIT.done;
+  } catch (error) {
+    if (error instanceof CommanderError) return error.exitCode === 0 ? EXIT.done : EXIT.unusable;
+    if (!(error instanceof Failure)) throw error;
+    if (error.message) io.err(`error: ${error.message}\n`);
+    return error.exitCode;
+  }
+}

@@ -1,0 +1,24 @@
+import { ApiObject, ApiObjectProps } from 'cdk8s';
+import { Construct } from 'constructs';
+
+/**
+ * An object made from `KubeX.manifest(props)`. Unlike the generated classes, it applies JSON patches to the finished
+ * JSON, and it does not take the Chart's namespace, which would be wrong for a cluster-scoped kind.
+ */
+export class ManifestObject extends ApiObject {
+  private readonly clusterScoped: boolean;
+
+  constructor(scope: Construct, id: string, manifest: ApiObjectProps) {
+    super(scope, id, manifest);
+    this.clusterScoped = manifest.metadata?.namespace === undefined;
+  }
+
+  override toJson(): ApiObjectProps {
+    const json: ApiObjectProps = super.toJson();
+    return this.clusterScoped ? { ...json, metadata: withoutNamespace(json.metadata) } : json;
+  }
+}
+
+function withoutNamespace({ namespace, ...rest }: ApiObjectProps['metadata'] = {}): ApiObjectProps['metadata'] {
+  return rest;
+}

@@ -1,0 +1,22 @@
+import coerce from 'semver/functions/coerce';
+
+export interface KubeVersion {
+  readonly minor: number;
+  /** The release without a distribution's suffix, such as `v1.31.11`: a real tag of Kubernetes' images. */
+  readonly tag: string;
+}
+
+/** The first minor version of Kubernetes that has each thing on by default. */
+export const KUBE_SINCE = {
+  supported: 28,
+  /** ValidatingAdmissionPolicy v1, and the node's name in pod-bound tokens. */
+  admissionPolicies: 30,
+} as const;
+
+export const HOW_TO_FIND_KUBE_VERSION = '`kubectl version` prints it as "Server Version"';
+
+/** Reads `1.34`, `v1.34.3` or `v1.31.11-eks-56e63d8`. Gives nothing for other text. */
+export function parseKubeVersion(text: string): KubeVersion | undefined {
+  const version = /^v?1\.\d+(\.\d+)?([-+][\w.+-]*)?$/.test(text) ? coerce(text) : null;
+  return version?.major === 1 ? { minor: version.minor, tag: `v${version.version}` } : undefined;
+}

@@ -1,0 +1,60 @@
+export type Primitive = string | number | boolean | null;
+export type Json = Primitive | Json[] | { [key: string]: Json };
+export type Path = readonly (string | number)[];
+
+/** Parsed YAML that remembers its lines. A map entry's line is that of its key. */
+export type YamlNode = YamlScalar | YamlList | YamlMap;
+
+export interface YamlScalar {
+  readonly kind: 'scalar';
+  readonly line: number;
+  /** As written, so that a reader who expects text gets `on` and `2.10`, not `true` and `2.1`. */
+  readonly text: string;
+  /** As Helm and kubectl read it. */
+  readonly value: Primitive;
+}
+
+export interface YamlList {
+  readonly kind: 'list';
+  readonly line: number;
+  readonly items: readonly YamlNode[];
+}
+
+export interface YamlMap {
+  readonly kind: 'map';
+  readonly line: number;
+  readonly entries: ReadonlyMap<string, YamlNode>;
+}
+
+export function toJson(node: YamlNode): Json {
+  if (node.kind === 'scalar') return node.value;
+  if (node.kind === 'list') return node.items.map(toJson);
+  return Object.fromEntries([...node.entries].map(([key, child]) => [key, toJson(child)]));
+}
+
+export function nodeAt(node: YamlNode | undefined, path: Path): YamlNode | undefined {
+  return path.reduce<YamlNode | undefined>((parent, step) => {
+    if (parent?.kind === 'map') return parent.entries.get(String(step));
+    return parent?.kind === 'list' ? parent.items[Number(step)] : undefined;
+  }, node);
+}
+
+/** The line of the path's deepest part that exists. */
+export function lineAt(node: YamlNode, path: Path): number {
+  return nodeAt(node, path)?.line ?? lineAt(node, path.slice(0, -1));
+}
+
+/** Writes a path as people do: `spec.ports[0].name`, `labels["a.io/b"]`. */
+export function formatPath(path: Path): string {
+  return path
+    .map((step, index) => {
+      if (typeof step === 'number') return `[${step}]`;
+      if (!/^[\w-]+$/.test(step)) return `[${JSON.stringify(step)}]`;
+      return index === 0 ? step : `.${step}`;
+    })
+    .join('');
+}
+
+export function isRecord(value: unknown): value is Record<string, unknown> {
+  return typeof value === 'object' && value !== null && !Array.isArray(value);
+}

@@ -1,0 +1,3 @@
+import { bundleCommand } from '../../scripts/bundle';
+
+export default bundleCommand;
