@@ -1,0 +1,75 @@
+import { isRecord, Path } from '../yaml/node';
+import type { Resource } from './resource';
+
+/**
+ * A place in an object, and what is there. Anyone's manifests may hold anything anywhere, so reading never throws:
+ * a missing or mistyped value reads as absent.
+ */
+export class Field {
+  constructor(
+    readonly owner: Resource,
+    readonly value: unknown,
+    private readonly parent?: Field,
+    private readonly step?: string | number,
+  ) {}
+
+  get path(): Path {
+    return this.parent && this.step !== undefined ? [...this.parent.path, this.step] : [];
+  }
+
+  get exists(): boolean {
+    return this.value !== undefined && this.value !== null;
+  }
+
+  /** The text here, unless it is empty: Kubernetes treats `""` as unset. */
+  get text(): string | undefined {
+    return typeof this.value === 'string' && this.value !== '' ? this.value : undefined;
+  }
+
+  get number(): number | undefined {
+    return typeof this.value === 'number' ? this.value : undefined;
+  }
+
+  /** A port's number or its name. */
+  get numberOrText(): number | string | undefined {
+    return this.number ?? this.text;
+  }
+
+  get isTrue(): boolean {
+    return this.value === true;
+  }
+
+  get items(): Field[] {
+    return Array.isArray(this.value) ? Array.from(this.value, (item, at) => new Field(this.owner, item, this, at)) : [];
+  }
+
+  get texts(): string[] {
+    return Array.isArray(this.value) ? this.value.filter((item) => typeof item === 'string') : [];
+  }
+
+  get keys(): string[] {
+    return isRecord(this.value) ? Object.keys(this.value).filter((key) => this.get(key).value !== undefined) : [];
+  }
+
+  get entries(): [string, Field][] {
+    return this.keys.map((key) => [key, this.get(key)]);
+  }
+
+  /** The entries that hold text, as in labels and annotations. */
+  get textMap(): Map<string, string> {
+    const entries = isRecord(this.value) ? Object.entries(this.value) : [];
+    return new Map(entries.filter((entry): entry is [string, string] => typeof entry[1] === 'string'));
+  }
+
+  get(...keys: string[]): Field {
+    return keys.reduce<Field>((field, key) => {
+      const value = isRecord(field.value) && Object.hasOwn(field.value, key) ? field.value[key] : undefined;
+      return new Field(field.owner, value, field, key);
+    }, this);
+  }
+
+  /** The same place with another value, such as the parsed form of a file in a ConfigMap. */
+  holding(value: unknown): Field {
+    return new Field(this.owner, value, this.parent, this.step);
+  }
+}

@@ -1,0 +1,61 @@
+import { append, NamespacedMap } from './namespaced-map';
+import { isClusterScoped, KnownKind, listItems, ObjectRef, Resource } from './resource';
+
+/** Lists may hold Lists. The bound ends one that holds itself. */
+const MAX_LIST_DEPTH = 10;
+
+function flatten(objects: readonly unknown[], depth = 0): unknown[] {
+  return objects.flatMap((object) => {
+    const items = depth < MAX_LIST_DEPTH ? listItems(object) : undefined;
+    return items ? flatten(items, depth + 1) : object === null || object === undefined ? [] : [object];
+  });
+}
+
+/** A set of objects, looked up by kind and name. It never changes them. */
+export class ObjectIndex {
+  /** Every object in its first order, with Lists opened and empty documents dropped. */
+  readonly resources: readonly Resource[];
+  private readonly byKind = new Map<string, Resource[]>();
+  private readonly byName = new NamespacedMap<Resource>();
+  private readonly external = new NamespacedMap<ObjectRef>();
+
+  /** `findExternal` names the objects that are made elsewhere: they exist, but what they hold is unknown. */
+  constructor(objects: readonly unknown[], findExternal?: (resources: readonly Resource[]) => readonly ObjectRef[]) {
+    this.resources = flatten(objects).map((object) => new Resource(object));
+    for (const resource of this.resources.filter(({ isKnown }) => isKnown)) {
+      append(this.byKind, resource.kind, resource);
+      this.byName.add(resource.namespace, `${resource.kind}/${resource.name}`, resource);
+    }
+    for (const ref of findExternal?.(this.resources) ?? []) {
+      this.external.add(isClusterScoped(ref.kind) ? undefined : ref.namespace, `${ref.kind}/${ref.name}`, ref);
+    }
+  }
+
+  all(...kinds: KnownKind[]): readonly Resource[] {
+    return kinds.flatMap((kind) => this.byKind.get(kind) ?? []);
+  }
+
+  /** Of two objects with one name, gives the later, which is what applying them leaves. */
+  find(kind: KnownKind, name: string | undefined, namespace?: string): Resource | undefined {
+    const found = name === undefined ? [] : this.byName.get(namespace, `${kind}/${name}`);
+    return found.findLast((resource) => resource.namespace === namespace) ?? found.at(-1);
+  }
+
+  isExternal(kind: KnownKind, name: string | undefined, namespace?: string): boolean {
+    return name !== undefined && this.external.get(namespace, `${kind}/${name}`).length > 0;
+  }
+
+  /** Whether the object is here, or is declared as made elsewhere. */
+  has(kind: KnownKind, name: string | undefined, namespace?: string): boolean {
+    return this.find(kind, name, namespace) !== undefined || this.isExternal(kind, name, namespace);
+  }
+}
+
+/** Makes a view of an index, or of anything in it, that is worked out once however many callers ask. */
+export function memoize<Key extends object, View>(build: (key: Key) => View): (key: Key) => View {
+  const views = new WeakMap<Key, View>();
+  return (key) => {
+    if (!views.has(key)) views.set(key, build(key));
+    return views.get(key) as View;
+  };
+}
