@@ -1,0 +1,57 @@
+// Pieces of CEL. They avoid optional syntax and two-variable macros, so that one text compiles from Kubernetes 1.30 on.
+
+/** The source of a CEL expression. */
+export type Cel = string;
+
+/** A string literal. JSON's escapes are a subset of CEL's. */
+export function quote(text: string): Cel {
+  return `'${JSON.stringify(text).slice(1, -1).replaceAll("'", "\\'")}'`;
+}
+
+export function listOf(texts: readonly string[]): Cel {
+  return `[${texts.map(quote).join(', ')}]`;
+}
+
+/** A string expression from a template: the fixed text is quoted, and each `${}` is a CEL string. */
+export function text(fixed: TemplateStringsArray, ...values: Cel[]): Cel {
+  return fixed
+    .flatMap((part, index) => [part && quote(part), values[index]])
+    .filter(Boolean)
+    .join(' + ');
+}
+
+/** `root.path`, or the fallback where any step of the path is absent: reading an absent field is an error in CEL. */
+export function fieldOr(root: Cel, path: string, fallback: Cel): Cel {
+  const guards = path.split('.').map((_, index, steps) => `has(${root}.${steps.slice(0, index + 1).join('.')})`);
+  return `(${guards.join(' && ')} ? ${root}.${path} : ${fallback})`;
+}
+
+/** Whether a key is on an allow-list of exact keys and of prefixes that end in `*`. */
+export function isListed(key: Cel, allowList: readonly string[]): Cel {
+  const exact = allowList.filter((entry) => !entry.endsWith('*'));
+  const prefixes = allowList.filter((entry) => entry.endsWith('*')).map((entry) => entry.slice(0, -1));
+  const tests = [
+    ...(exact.length > 0 ? [`${key} in ${listOf(exact)}`] : []),
+    ...prefixes.map((prefix) => `${key}.startsWith(${quote(prefix)})`),
+  ];
+  return `(${tests.join(' || ') || 'false'})`;
+}
+
+/** The keys that were added, changed or removed. Linear in cost, where nested loops fail at 500 labels. */
+export function changedKeys(before: Cel, after: Cel): Cel {
+  return `${after}.filter(k, !(k in ${before}) || ${before}[k] != ${after}[k]) + ${before}.filter(k, !(k in ${after}))`;
+}
+
+/** The entries that are in only one of two lists. */
+export function changedEntries(before: Cel, after: Cel): Cel {
+  return `${after}.filter(e, !(e in ${before})) + ${before}.filter(e, !(e in ${after}))`;
+}
+
+/** The fields of one part of the object that a request changes, including fields that Kubernetes adds in future. */
+export function changedFields(part: 'metadata' | 'spec' | 'status'): Cel {
+  return changedKeys(`dyn(oldObject.${part})`, `dyn(object.${part})`);
+}
+
+export function unlisted(keys: Cel, allowList: readonly string[]): Cel {
+  return allowList.length === 0 ? keys : `(${keys}).filter(k, !${isListed('k', allowList)})`;
+}

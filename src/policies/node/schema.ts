@@ -1,0 +1,30 @@
+import * as z from 'zod';
+import { DNS_NAME, KEY, matching } from '../validate';
+import { isReservedLabel } from './kubelet-labels';
+
+const keyOrPrefix = matching(
+  `${KEY}|${DNS_NAME}/([A-Za-z0-9][-\\w.]*)?\\*`,
+  'a key such as "example.com/name", or a prefix with its whole domain such as "example.com/*"',
+  317,
+);
+
+const nodeLabel = keyOrPrefix.refine((key) => !isReservedLabel(key), {
+  error: ({ input }) =>
+    `is "${input}", which reaches labels that Kubernetes keeps even from a kubelet, so that scheduling can trust them. ` +
+    'Use a domain of your own, or have an administrator set the label.',
+});
+
+const allowList = z.array(keyOrPrefix).optional();
+
+export const NODE_AGENT_WRITES = {
+  node: z
+    .strictObject({
+      annotations: allowList,
+      labels: z.array(nodeLabel).optional(),
+      statusResources: allowList,
+      conditions: allowList,
+    })
+    .optional(),
+  pods: z.strictObject({ annotations: allowList, conditions: allowList }).optional(),
+  events: z.boolean().optional(),
+};

@@ -1,0 +1,132 @@
+import { Construct } from 'constructs';
+import { closest, distance } from 'fastest-levenshtein';
+import * as z from 'zod';
+import { HOW_TO_FIND_KUBE_VERSION, parseKubeVersion } from '../model/kube-version';
+import { SubjectProvider } from './types';
+
+const DNS_LABEL = '[a-z0-9]([-a-z0-9]*[a-z0-9])?';
+export const DNS_NAME = `${DNS_LABEL}(\\.${DNS_LABEL})*`;
+const KEY_NAME = '[A-Za-z0-9]([-\\w.]{0,61}[A-Za-z0-9])?';
+export const KEY = `(${DNS_NAME}/)?${KEY_NAME}`;
+
+/** Gives the props as the schema reads them, or throws one error that lists every wrong prop. */
+export function validate<T>(kind: string, construct: Construct, schema: z.ZodType<T>, props: unknown): T {
+  const result = schema.safeParse(props, { error: describe });
+  if (result.success) return result.data;
+  const lines = result.error.issues.map((issue) => {
+    const message = issue.code === 'invalid_key' ? issue.issues[0]?.message : issue.message;
+    return `\n  ${z.core.toDotPath(issue.path) || 'props'}: ${message}`;
+  });
+  throw new Error(`Invalid props for ${kind} "${construct.node.path}":${lines.join('')}`);
+}
+
+const TYPE_NAMES: Record<string, string> = {
+  string: 'a string',
+  boolean: 'true or false',
+  array: 'an array',
+  object: 'an object',
+  record: 'an object',
+  number: 'a number',
+  int: 'a whole number',
+};
+
+function describe(issue: z.core.$ZodRawIssue): string | undefined {
+  const found = issue.input === undefined ? 'is missing' : `is ${show(issue.input)}`;
+  switch (issue.code) {
+    case 'invalid_type':
+      return `${found}. Give ${TYPE_NAMES[issue.expected] ?? issue.expected}.`;
+    case 'invalid_value':
+      return `${found}. Give one of ${issue.values.map(show).join(', ')}.`;
+    case 'unrecognized_keys':
+      return issue.keys.map((key) => unknownProp(key, issue.inst)).join(' ');
+    default:
+      return undefined;
+  }
+}
+
+function unknownProp(key: string, schema: unknown): string {
+  const known = schema instanceof z.ZodObject ? Object.keys(schema.shape) : [];
+  const nearest = closest(key, known);
+  const fix =
+    nearest !== undefined && distance(key, nearest) <= key.length / 3
+      ? `Did you mean "${nearest}"?`
+      : `Remove it, or use one of ${known.join(', ')}.`;
+  return `has no prop ${show(key)}. ${fix}`;
+}
+
+function show(value: unknown): string {
+  if (typeof value === 'string') return JSON.stringify(value);
+  if (typeof value === 'function') return 'a function';
+  if (typeof value !== 'object' || value === null) return String(value);
+  return Array.isArray(value) ? 'an array' : 'an object';
+}
+
+/** A string that matches a pattern as a whole. `wanted` completes "Give ...". */
+export function matching(pattern: string, wanted: string, maxLength = Infinity): z.ZodString {
+  const whole = new RegExp(`^(${pattern})$`);
+  const limit = maxLength === Infinity ? '' : `, of at most ${maxLength} characters`;
+  return z.string().refine((value) => value.length <= maxLength && whole.test(value), {
+    error: ({ input }) => `is ${show(input)}. Give ${wanted}${limit}.`,
+    abort: true,
+  });
+}
+
+export function dnsName(maxLength = 253): z.ZodString {
+  return matching(DNS_NAME, 'a name of lower-case letters, digits, "-" and "."', maxLength);
+}
+
+export const dnsLabel = matching(DNS_LABEL, 'a name of lower-case letters, digits and "-"', 63);
+export const oneLine = matching('.*\\S.*', 'one line of text', 1000);
+export const labelKey = matching(KEY, 'a key such as "example.com/name"', 317);
+export const labelValue = matching(`(${KEY_NAME})?`, 'a label value of letters, digits, "-", "_" and "."', 63);
+export const labels = z.record(labelKey, labelValue);
+
+export function nonEmpty<T extends z.ZodType>(item: T, fix: string): z.ZodArray<T> {
+  return z.array(item).min(1, `is empty. ${fix}`);
+}
+
+/** Reads a version as its minor number. `feature` is what needs at least the minor version `since`. */
+export function kubeMinor(since: number, feature: string): z.ZodType<number> {
+  return z.string().transform((input, context) => {
+    const minor = parseKubeVersion(input)?.minor;
+    if (minor !== undefined && minor >= since) return minor;
+    const message =
+      minor === undefined
+        ? `is ${show(input)}. Give a version such as "1.34": ${HOW_TO_FIND_KUBE_VERSION}.`
+        : `is ${show(input)}, but ${feature} Kubernetes 1.${since} or later. Upgrade, or leave this construct out.`;
+    context.issues.push({ code: 'custom', input, message });
+    return z.NEVER;
+  });
+}
+
+/** Turns a subject of cdk8s-plus into plain data, and leaves anything else as it is. */
+function plain(value: unknown): unknown {
+  if (typeof (value as Partial<SubjectProvider> | null)?.toSubjectConfiguration !== 'function') return value;
+  const { kind, name, namespace } = (value as SubjectProvider).toSubjectConfiguration();
+  return { kind, name, namespace };
+}
+
+export const serviceAccount = z.preprocess(
+  plain,
+  z.strictObject({ kind: z.literal('ServiceAccount').optional(), name: dnsName(), namespace: dnsLabel }),
+);
+
+export const subject = z.preprocess(
+  plain,
+  z.discriminatedUnion(
+    'kind',
+    [
+      z.strictObject({ kind: z.literal('ServiceAccount'), name: dnsName(), namespace: dnsLabel }),
+      z.strictObject({
+        kind: z.enum(['User', 'Group']),
+        name: oneLine,
+        namespace: z.undefined('is set, but only a ServiceAccount has a namespace. Remove it.').optional(),
+      }),
+    ],
+    'is not understood. Give { kind, name } with the kind "User", "Group" or "ServiceAccount", or a subject of cdk8s-plus.',
+  ),
+);
+
+/** The name leaves room for a suffix within Kubernetes' 253 characters. */
+export const NAMED_PROPS = { name: dnsName(220), labels: labels.optional() };
+export const mode = z.enum(['deny', 'warn', 'audit']).optional();
