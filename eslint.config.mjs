@@ -22,7 +22,8 @@ const importDirections = Object.entries(MAY_IMPORT).map(([folder, allowed]) => {
   const barred = [...Object.keys(MAY_IMPORT), 'cli'].filter((other) => other !== folder && !allowed.includes(other));
   const patterns = [{ regex: `^(\\.\\./)+(${barred.join('|')})/`, message: `src/${folder} may not import this.` }];
   if (!MAY_USE_CDK8S.includes(folder)) {
-    patterns.push({ regex: '^(cdk8s|constructs)|/imports/', message: `src/${folder} works on plain data.` });
+    const message = `src/${folder} works on plain data.`;
+    patterns.push({ regex: '^(cdk8s|constructs)|/imports/', allowTypeImports: folder === 'model', message });
   }
   if (folder !== 'cluster') {
     patterns.push({ regex: '^@kubernetes/client-node', message: 'Only src/cluster talks to a cluster.' });

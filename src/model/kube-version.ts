@@ -11,6 +11,21 @@ export const KUBE_SINCE = {
   supported: 28,
   /** ValidatingAdmissionPolicy v1, and the node's name in pod-bound tokens. */
   admissionPolicies: 30,
+  /** ResourceSlices that a driver publishes itself, in resource.k8s.io/v1alpha3. Off by default until draV1. */
+  draV1alpha3: 31,
+  /** Off by default until draV1. */
+  draV1beta1: 32,
+  draV1: 34,
+  /** `status.devices` on claims. Behind a feature gate in this version, and on from the next. */
+  draDeviceStatus: 32,
+  /** The admin-access label moved from resource.k8s.io to resource.kubernetes.io. */
+  draAdminAccessLabelRenamed: 34,
+  /** The server checks resourceclaims/driver and resourceclaims/binding. */
+  draGranularStatus: 36,
+  /** PodCertificateRequests, behind a feature gate. */
+  podCertificates: 34,
+  /** The server limits which signers a kubelet may ask. */
+  podCertificateSignerLimit: 37,
 } as const;
 
 export const HOW_TO_FIND_KUBE_VERSION = '`kubectl version` prints it as "Server Version"';

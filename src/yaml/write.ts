@@ -7,7 +7,7 @@ const UNPRINTABLE = /[\0-\t\v-\x1f\x7f-\xa0\u2028\u2029\ufeff\ufffe\uffff]/g;
 const AMBIGUOUS = /^([-+]?[.\d][\d_:.eE+-]*|\d{4}-\d\d?-\d\d?[Tt ].*|=|<<)$|^\s/;
 
 /** Whether some YAML 1.1 or 1.2 reader would take this text, unquoted, for something else. */
-function needsQuotes(value: unknown): boolean {
+export function needsQuotes(value: unknown): boolean {
   if (typeof value !== 'string') return false;
   return readPlainScalar(value) !== value || AMBIGUOUS.test(value) || value.search(UNPRINTABLE) >= 0;
 }

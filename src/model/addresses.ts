@@ -1,0 +1,25 @@
+import { isIP } from 'node:net';
+
+export interface BindAddress {
+  /** Empty for all interfaces. */
+  readonly host: string;
+  readonly port: number;
+}
+
+/** Reads a Go listen address: `:9395`, `0.0.0.0:9395` or `[::]:9395`. */
+export function parseBindAddress(text: string): BindAddress | undefined {
+  const [, bracketed, bare, digits] = /^(?:\[(.+)\]|([^:]*)):(\d{1,5})$/.exec(text) ?? [];
+  const host = bracketed ?? bare ?? '';
+  const port = Number(digits);
+  const usable = host === '' || host === 'localhost' || isIP(host) !== 0;
+  return usable && port >= 1 && port <= 65535 ? { host, port } : undefined;
+}
+
+export function isLoopback(host: string): boolean {
+  return host === 'localhost' || host === '::1' || (isIP(host) === 4 && host.startsWith('127.'));
+}
+
+/** A URL's host as a certificate names it. */
+export function hostOf(url: string): string {
+  return new URL(url).hostname.replace(/^\[|\]$/g, '');
+}

@@ -1,0 +1,94 @@
+import { defined, merge } from './data';
+import type { KubeVersion } from './kube-version';
+import { Names, resolveNames } from './names';
+import { PRESETS } from './presets';
+import type { ChecksProps, Patch } from './props/hami';
+import type { StringMap } from './props/kubernetes';
+import type { HamiRelease } from './releases';
+import { InvalidSettingsError, Report } from './report';
+import { checkExistingAccounts } from './resolve/accounts';
+import type { Context, ValidProps } from './resolve/context';
+import { DevicePlugin, resolveDevicePlugin } from './resolve/device-plugin';
+import { Devices, resolveDevices } from './resolve/devices';
+import { MockDevicePlugin, resolveMockDevicePlugin } from './resolve/mock-device-plugin';
+import { Platform, resolvePlatform } from './resolve/platform';
+import { resolveScheduler, Scheduler } from './resolve/scheduler';
+import { resolveTls, Tls } from './resolve/tls';
+import { resolveHamiVersion, resolveKubeVersion, withoutLacking } from './resolve/versions';
+import { resolveWebhook, Webhook } from './resolve/webhook';
+import { refuseOwnLabels } from './resolve/workload';
+import { hamiProps } from './schema/hami';
+import { validate } from './schema/validate';
+
+/** Every fact of one install, checked and stated once. A part that is switched off is absent. */
+export interface Installation extends Platform {
+  readonly kube: KubeVersion;
+  readonly release: HamiRelease;
+  readonly hamiVersion: string;
+  readonly namespace: string;
+  readonly names: Names;
+  readonly labels: StringMap;
+  readonly annotations: StringMap;
+  readonly devices: Devices;
+  readonly scheduler: Scheduler;
+  readonly tls?: Tls;
+  readonly webhook?: Webhook;
+  readonly devicePlugin?: DevicePlugin;
+  /** The account that the scheduler trusts for /refit, also when the plugin is installed some other way. */
+  readonly pluginAccountName: string;
+  readonly mockDevicePlugin?: MockDevicePlugin;
+  readonly serviceMonitors: boolean;
+  readonly legacyMetrics: boolean;
+  readonly patches: readonly Patch[];
+  readonly checks: ChecksProps;
+  /** The valid props that it was resolved from, the preset's included. */
+  readonly props: ValidProps;
+}
+
+/** Checks the props and fills in the defaults. Throws an `InvalidSettingsError` with all that is wrong. */
+export function resolveInstallation(input: unknown, report: Report, defaultNamespace = 'kube-system'): Installation {
+  const { value, faults } = validate(hamiProps, defined(input ?? {}));
+  for (const { path, message } of faults) report.error(path, message);
+  if (value === undefined) throw new InvalidSettingsError(report.notices);
+
+  const given = value as ValidProps;
+  const withPreset = given.preset ? merge(PRESETS[given.preset] as ValidProps, given) : given;
+  const kube = resolveKubeVersion(withPreset, report);
+  const { release, hamiVersion } = resolveHamiVersion(withPreset, report);
+  const props = withoutLacking(withPreset, release, report);
+  const names = resolveNames(props, report);
+  const namespace = props.namespace ?? defaultNamespace;
+  const context: Context = { props, report, kube, release, hamiVersion, namespace, names };
+
+  refuseOwnLabels(context, 'labels', props.labels);
+  const devices = resolveDevices(context);
+  const scheduler = resolveScheduler(context);
+  const devicePlugin = resolveDevicePlugin(context, devices);
+  const mockDevicePlugin = resolveMockDevicePlugin(context, devices);
+  const tls = resolveTls(context, devicePlugin?.refit);
+  const installation: Installation = {
+    ...resolvePlatform(context, Boolean(devicePlugin ?? mockDevicePlugin)),
+    kube,
+    release,
+    hamiVersion,
+    namespace,
+    names,
+    labels: props.labels ?? {},
+    annotations: props.annotations ?? {},
+    devices,
+    scheduler,
+    tls,
+    webhook: resolveWebhook(context, tls),
+    devicePlugin,
+    pluginAccountName: devicePlugin?.account.name ?? props.devicePlugin?.serviceAccount ?? names.devicePlugin,
+    mockDevicePlugin,
+    serviceMonitors: props.serviceMonitors ?? false,
+    legacyMetrics: props.legacyMetrics ?? false,
+    patches: props.patches ?? [],
+    checks: props.checks ?? {},
+    props,
+  };
+  checkExistingAccounts(context, input, { scheduler, devicePlugin, mockDevicePlugin });
+  report.throwIfFailed();
+  return installation;
+}

@@ -1,0 +1,69 @@
+import type { HamiProps } from './props/hami';
+import type { Report } from './report';
+
+/** Pods and namespaces with this label skip the webhook. */
+export const WEBHOOK_OPT_OUT = { key: 'hami.io/webhook', value: 'ignore' } as const;
+/** The leading extender gives this label to its own pod at run time. */
+export const LEADER_LABEL = { 'hami.io/scheduler-role': 'leader' } as const;
+
+/** Values of `app.kubernetes.io/component`. The extender finds its peers by the scheduler's. */
+export const COMPONENTS = {
+  scheduler: 'hami-scheduler',
+  devicePlugin: 'hami-device-plugin',
+  mockDevicePlugin: 'hami-mock-device-plugin',
+  certgen: 'admission-webhook',
+} as const;
+export type Component = keyof typeof COMPONENTS;
+
+const MAX_SERVICE_NAME = 63;
+
+/** The names of HAMi's own chart, so that its objects can be taken over. */
+export interface Names {
+  readonly application: string;
+  readonly release: string;
+  readonly scheduler: string;
+  readonly deviceConfig: string;
+  readonly tlsSecret: string;
+  readonly webhook: string;
+  readonly certgen: string;
+  readonly devicePlugin: string;
+  readonly monitor: string;
+  readonly mockDevicePlugin: string;
+}
+
+export function resolveNames(
+  props: Pick<HamiProps, 'release' | 'nameOverride' | 'fullnameOverride'>,
+  report: Report,
+): Names {
+  const { release = 'hami', nameOverride: application = 'hami', fullnameOverride } = props;
+  const prefix = fullnameOverride ?? (release.includes(application) ? release : `${release}-${application}`);
+  const monitor = `${prefix}-device-plugin-monitor`;
+  if (monitor.length > MAX_SERVICE_NAME || /^\d/.test(prefix)) {
+    const limit = MAX_SERVICE_NAME - (monitor.length - prefix.length);
+    report.error(
+      fullnameOverride ? 'fullnameOverride' : props.release ? 'release' : 'nameOverride',
+      `"${monitor}" cannot name a Service. Give ${report.name('fullnameOverride')} at most ${limit} characters, a letter first.`,
+    );
+  }
+  return {
+    application,
+    release,
+    scheduler: `${prefix}-scheduler`,
+    deviceConfig: `${prefix}-scheduler-device`,
+    tlsSecret: `${prefix}-scheduler-tls`,
+    webhook: `${prefix}-webhook`,
+    certgen: `${prefix}-admission`,
+    devicePlugin: `${prefix}-device-plugin`,
+    monitor,
+    mockDevicePlugin: `${prefix}-mock-device-plugin`,
+  };
+}
+
+/** Selectors cannot change on a live object, so these must stay as they are. */
+export function selectorLabels(names: Names, component: Component): Record<string, string> {
+  return {
+    'app.kubernetes.io/component': COMPONENTS[component],
+    'app.kubernetes.io/name': names.application,
+    'app.kubernetes.io/instance': names.release,
+  };
+}

@@ -1,0 +1,56 @@
+import { resolveImage } from '../images';
+import { parseKubeVersion } from '../kube-version';
+import type { Context } from './context';
+import { Container, resolveContainer } from './workload';
+
+export interface KubeScheduler extends Container {
+  /** Where it serves its health. */
+  readonly port: number;
+}
+
+const PATH = 'scheduler.kubeScheduler';
+export const KUBE_SCHEDULER_PORT = 10259;
+/** On a control-plane node, the cluster's own scheduler has the usual port. */
+const HOST_NETWORK_PORT = 10359;
+
+const GENERATED = {
+  '--config': undefined,
+  '--secure-port': undefined,
+  '--scheduler-name': 'scheduler.name',
+  '--leader-elect': 'scheduler.leaderElection',
+  '--leader-elect-resource-name': 'scheduler.name',
+  '--leader-elect-resource-namespace': 'namespace',
+};
+
+export function resolveKubeScheduler(context: Context): KubeScheduler | undefined {
+  const { props, report, kube, release } = context;
+  const given = props.scheduler?.kubeScheduler ?? {};
+  if (given.enabled === false) {
+    report.unused(PATH, given, 'kube-scheduler is switched off');
+    const reach = release.separateListeners ? ", which listens on the pod's loopback address only" : '';
+    report.warn(
+      `${PATH}.enabled`,
+      `Accelerator pods stay Pending until a scheduler of yours calls HAMi's extender${reach}.`,
+    );
+    return undefined;
+  }
+
+  const image = resolveImage('kubeScheduler', given.image, props.images, kube.tag);
+  const minor = parseKubeVersion(image.tag.replace(/@.*/, ''))?.minor;
+  const fix = "Remove the tag, and it follows the cluster's version.";
+  if (minor !== undefined && minor > kube.minor) {
+    report.error(
+      `${PATH}.image.tag`,
+      `kube-scheduler ${image.tag} must not be newer than the API server, ${kube.tag}. ${fix}`,
+    );
+  } else if (minor !== undefined && minor < kube.minor - 1 && Number.isFinite(kube.minor)) {
+    report.warn(
+      `${PATH}.image.tag`,
+      `kube-scheduler ${image.tag} is too old for the API server ${kube.tag}: it may lag by one minor version. ${fix}`,
+    );
+  }
+  return {
+    ...resolveContainer(context, PATH, given, image, GENERATED),
+    port: props.scheduler?.hostNetwork ? HOST_NETWORK_PORT : KUBE_SCHEDULER_PORT,
+  };
+}

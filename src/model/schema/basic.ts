@@ -1,0 +1,122 @@
+import { isIP } from 'node:net';
+import * as z from 'zod/mini';
+import { isRecord } from '../../yaml/node';
+import { parseBindAddress } from '../addresses';
+
+export type Schema = z.core.$ZodType;
+
+/** One schema for each prop of `T`, so that the compiler notices a prop without validation. */
+export type Fields<T> = { readonly [Key in keyof T]-?: Schema };
+
+/** An object that refuses unknown keys. All but the required ones may be left out. */
+export function object<T>(fields: Fields<T>, required: readonly (keyof T)[] = []): z.ZodMiniObject {
+  const entries = Object.entries<Schema>(fields).map(([key, schema]) => [
+    key,
+    required.includes(key as keyof T) ? schema : z.optional(schema),
+  ]);
+  return z.strictObject(Object.fromEntries(entries));
+}
+
+/** Takes a shorter way to write a value. */
+export function shorthand(expand: (value: unknown) => unknown, schema: Schema): Schema {
+  return z.pipe(z.transform(expand), schema);
+}
+
+/** A part that is switched on by `true`, or by being there. */
+export function optIn(schema: Schema): Schema {
+  return shorthand((value) => {
+    if (typeof value === 'boolean') return { enabled: value };
+    return isRecord(value) ? { ...value, enabled: value['enabled'] ?? true } : value;
+  }, schema);
+}
+
+/** One choice or several, which may be written with commas. */
+export function choices(...options: [string, ...string[]]): Schema {
+  return shorthand(
+    (value) => (typeof value === 'string' ? value.split(',').map((item) => item.trim()) : value),
+    nonEmptyList(z.enum(options)),
+  );
+}
+
+export function nonEmptyList(item: Schema): Schema {
+  return z.array(item).check(z.minLength(1, 'a list with at least one item'));
+}
+
+/** Text that passes a test. Like every message here, `expected` completes the sentence "Give ...". */
+export function text(test: RegExp | ((value: string) => boolean), expected: string): Schema {
+  const passes = test instanceof RegExp ? (value: string): boolean => test.test(value) : test;
+  return z.string(expected).check(z.refine(passes, expected));
+}
+
+export function integer(min: number, max = 2 ** 31 - 1): Schema {
+  const expected = max >= 2 ** 31 - 1 ? `a whole number, ${min} or more` : `a whole number from ${min} to ${max}`;
+  return z.number(expected).check(z.refine((n) => Number.isInteger(n) && n >= min && n <= max, expected));
+}
+
+/** Text, or a number that is not negative. */
+export function numberOr(pattern: RegExp, expected: string): Schema {
+  return z.union([z.number(), z.string()], expected).check(z.refine((value) => pattern.test(String(value)), expected));
+}
+
+const LABEL = '[a-z0-9]([-a-z0-9]*[a-z0-9])?';
+const SUBDOMAIN = new RegExp(`^${LABEL}(\\.${LABEL})*$`);
+const NAME_PART = /^[A-Za-z0-9]([-\w.]{0,61}[A-Za-z0-9])?$/;
+
+export const isSubdomain = (value: string): boolean => value.length <= 253 && SUBDOMAIN.test(value);
+
+function isQualifiedName(value: string): boolean {
+  const slash = value.indexOf('/');
+  return NAME_PART.test(value.slice(slash + 1)) && (slash < 0 || isSubdomain(value.slice(0, slash)));
+}
+
+function isCidr(value: string): boolean {
+  const [, address = '', bits = ''] = /^(.*)\/(0|[1-9]\d*)$/.exec(value) ?? [];
+  return isIP(address) !== 0 && Number(bits) <= (isIP(address) === 4 ? 32 : 128);
+}
+
+function isHttpsUrl(value: string): boolean {
+  if (!/^https:\/\/[^\s@?#\\]+$/.test(value) || !URL.canParse(value)) return false;
+  const { hostname } = new URL(value);
+  return hostname.startsWith('[') || isSubdomain(hostname);
+}
+
+export const boolean = z.boolean();
+export const anyText = z.string();
+export const someText = text(/\S/, 'some text');
+export const port = integer(1, 65535);
+export const positive = z.number().check(z.gt(0, 'a number above 0'));
+export const countOrPercent = shorthand(
+  // Kubernetes reads any text here as a percentage.
+  (value) => (typeof value === 'string' && /^\d+$/.test(value) ? Number(value) : value),
+  numberOr(/^(\d+|(100|\d?\d)%)$/, 'a count, or a percentage such as "50%"'),
+);
+
+const NAME = 'a name of lower-case letters, digits, "-" and "."';
+export const objectName = text(isSubdomain, NAME);
+export const objectNameOrEmpty = text((value) => value === '' || isSubdomain(value), NAME);
+export const dnsLabel = text(
+  (value) => value.length <= 63 && !value.includes('.') && isSubdomain(value),
+  'a name of at most 63 lower-case letters, digits and "-"',
+);
+export const labelKey = text(isQualifiedName, 'a key such as "team" or "example.com/team"');
+export const labelValue = text(
+  (value) => value === '' || NAME_PART.test(value),
+  'text of at most 63 letters, digits, "-", "_" and ".", with a letter or digit at each end',
+);
+export const labels = z.record(labelKey as z.ZodMiniString, labelValue);
+export const annotations = z.record(labelKey as z.ZodMiniString, anyText);
+export const resourceName = text(
+  (value) => isQualifiedName(value) && value.includes('/') && !/kubernetes\.io\/|^requests\./.test(value),
+  'an extended resource name such as "example.com/gpu"',
+);
+export const duration = text(
+  /^(0|(\d+(\.\d+)?(ns|us|µs|ms|s|m|h))+)$/,
+  'a duration with a unit, such as "30s" or "5m"',
+);
+export const cidr = text(isCidr, 'a CIDR such as "192.0.2.0/28"');
+export const httpsUrl = text(isHttpsUrl, 'an https URL with a host, and no user, query or fragment');
+export const bindAddress = text((value) => parseBindAddress(value) !== undefined, 'an address such as ":9395"');
+
+export const isAbsolutePath = (value: string): boolean =>
+  /^\/[^\p{Cc}:]*$/u.test(value) && !value.split('/').includes('..');
+export const absolutePath = text(isAbsolutePath, 'an absolute path without "..", ":" or control characters');

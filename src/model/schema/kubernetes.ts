@@ -1,0 +1,156 @@
+import * as z from 'zod/mini';
+import type * as k8s from '../../../imports/k8s';
+import type * as Props from '../props/kubernetes';
+import * as is from './basic';
+import { integer, object, Schema } from './basic';
+
+/** A rule across an object's fields. Its message is a whole sentence. */
+export function rule<T>(schema: z.ZodMiniType, holds: (value: T) => boolean, message: string): Schema {
+  return schema.check(z.refine((value) => holds(value as T), { error: message, params: { sentence: true } }));
+}
+
+const quantity = is.numberOr(
+  /^\+?(\d+\.?\d*|\.\d+)([KMGTPE]i|[numkMGTPE]|[eE][-+]?\d+)?$/,
+  'a quantity such as "100m" or "1Gi"',
+);
+const quantities = z.record(
+  is.text(
+    /^(cpu|memory|ephemeral-storage|hugepages-.+|.+\/.+)$/,
+    'a resource such as "cpu" or "memory"',
+  ) as z.ZodMiniString,
+  quantity,
+);
+
+export const resources = object<Props.Resources>({ requests: quantities, limits: quantities });
+
+export const toleration = rule<Props.Toleration>(
+  object<k8s.Toleration>({
+    key: z.union([z.literal(''), is.labelKey], 'a taint key such as "example.com/gpu"'),
+    operator: z.enum(['Exists', 'Equal']),
+    value: is.labelValue,
+    effect: z.enum(['NoSchedule', 'PreferNoSchedule', 'NoExecute', '']),
+    tolerationSeconds: integer(0),
+  }),
+  ({ key, operator, value, effect, tolerationSeconds }) =>
+    (operator === 'Exists' ? !value : Boolean(key)) && (tolerationSeconds === undefined || effect === 'NoExecute'),
+  'Kubernetes refuses this toleration. Give a key or the operator Exists, no value with Exists, and seconds only with NoExecute.',
+);
+
+function requirement(...operators: string[]): Schema {
+  return rule<k8s.NodeSelectorRequirement>(
+    object<k8s.NodeSelectorRequirement>(
+      {
+        key: is.labelKey,
+        operator: z.enum(['In', 'NotIn', 'Exists', 'DoesNotExist', ...operators]),
+        values: z.array(is.anyText),
+      },
+      ['key', 'operator'],
+    ),
+    ({ operator, values = [] }) => (values.length === 0) === operator.includes('Exist'),
+    'The values do not fit the operator. Give none with Exists and DoesNotExist, and some with the others.',
+  );
+}
+
+export const labelSelector = object<Props.LabelSelector>({
+  matchLabels: is.labels,
+  matchExpressions: z.array(requirement()),
+});
+
+const nodeRequirements = z.array(requirement('Gt', 'Lt'));
+const nodeTerm = object<k8s.NodeSelectorTerm>({ matchExpressions: nodeRequirements, matchFields: nodeRequirements });
+const podTerm = object<k8s.PodAffinityTerm>(
+  {
+    labelSelector,
+    namespaceSelector: labelSelector,
+    namespaces: z.array(is.dnsLabel),
+    topologyKey: is.labelKey,
+    matchLabelKeys: z.array(is.labelKey),
+    mismatchLabelKeys: z.array(is.labelKey),
+  },
+  ['topologyKey'],
+);
+const weight = integer(1, 100);
+const podAffinity = object<k8s.PodAffinity>({
+  requiredDuringSchedulingIgnoredDuringExecution: z.array(podTerm),
+  preferredDuringSchedulingIgnoredDuringExecution: z.array(z.strictObject({ weight, podAffinityTerm: podTerm })),
+});
+
+export const affinity = object<k8s.Affinity>({
+  nodeAffinity: object<k8s.NodeAffinity>({
+    requiredDuringSchedulingIgnoredDuringExecution: z.strictObject({ nodeSelectorTerms: is.nonEmptyList(nodeTerm) }),
+    preferredDuringSchedulingIgnoredDuringExecution: z.array(z.strictObject({ weight, preference: nodeTerm })),
+  }),
+  podAffinity,
+  podAntiAffinity: podAffinity,
+});
+
+const profile = object<k8s.SeccompProfile>(
+  { type: z.enum(['RuntimeDefault', 'Unconfined', 'Localhost']), localhostProfile: is.someText },
+  ['type'],
+);
+const { anyText, boolean } = is;
+
+export const securityContext = rule<k8s.SecurityContext>(
+  object<Omit<k8s.SecurityContext, 'windowsOptions'>>({
+    privileged: boolean,
+    allowPrivilegeEscalation: boolean,
+    readOnlyRootFilesystem: boolean,
+    runAsNonRoot: boolean,
+    runAsUser: integer(0),
+    runAsGroup: integer(0),
+    procMount: z.enum(['Default', 'Unmasked']),
+    capabilities: object<k8s.Capabilities>({ add: z.array(is.someText), drop: z.array(is.someText) }),
+    seLinuxOptions: object<k8s.SeLinuxOptions>({ user: anyText, role: anyText, type: anyText, level: anyText }),
+    seccompProfile: profile,
+    appArmorProfile: profile,
+  }),
+  ({ privileged, allowPrivilegeEscalation }) => !(privileged && allowPrivilegeEscalation === false),
+  'A privileged container cannot forbid escalation. Set allowPrivilegeEscalation to true.',
+);
+
+type Source = NonNullable<Props.EnvVar['valueFrom']>;
+const keyReference = object<Props.KeyReference>({ name: is.objectName, key: is.someText, optional: boolean }, [
+  'name',
+  'key',
+]);
+
+export const envVar = rule<Props.EnvVar>(
+  object<Props.EnvVar>(
+    {
+      name: is.text(/^[-._a-zA-Z][-.\w]*$/, 'a variable name of letters, digits, "_", "-" and "."'),
+      value: anyText,
+      valueFrom: object<Source>({
+        configMapKeyRef: keyReference,
+        secretKeyRef: keyReference,
+        fieldRef: object<k8s.ObjectFieldSelector>({ fieldPath: is.someText, apiVersion: anyText }, ['fieldPath']),
+        resourceFieldRef: object<k8s.ResourceFieldSelector>(
+          { resource: is.someText, containerName: anyText, divisor: quantity },
+          ['resource'],
+        ),
+      }),
+    },
+    ['name'],
+  ),
+  ({ value, valueFrom }) => valueFrom === undefined || (!value && Object.keys(valueFrom).length === 1),
+  'A variable has one source. Give a value, or one field of valueFrom.',
+);
+
+export const networkPeer = rule<Props.NetworkPeer>(
+  object<Props.NetworkPeer>({
+    ipBlock: object<k8s.IpBlock>({ cidr: is.cidr, except: z.array(is.cidr) }, ['cidr']),
+    namespaceSelector: labelSelector,
+    podSelector: labelSelector,
+  }),
+  ({ ipBlock, namespaceSelector, podSelector }) => Boolean(ipBlock) !== Boolean(namespaceSelector ?? podSelector),
+  'A peer is an address range or a selection of pods. Give ipBlock, or selectors.',
+);
+
+export function updateStrategy(otherType: string): Schema {
+  return object<Props.UpdateStrategy<string>>({
+    type: z.enum(['RollingUpdate', otherType]),
+    rollingUpdate: object<k8s.RollingUpdateDaemonSet>({
+      maxUnavailable: is.countOrPercent,
+      maxSurge: is.countOrPercent,
+    }),
+  });
+}

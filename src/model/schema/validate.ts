@@ -1,0 +1,86 @@
+import * as z from 'zod/mini';
+import { isRecord, Path } from '../../yaml/node';
+import { isPlainObject, valueAt, without } from '../data';
+import { nearest } from '../nearest';
+import type { Schema } from './basic';
+import { fieldsOf, schemaAt } from './walk';
+
+type Issue = z.core.$ZodIssue;
+
+export interface Fault {
+  readonly path: Path;
+  readonly message: string;
+  readonly unknownKey?: boolean;
+}
+
+/** Past this many, the input is not worth repairing to look for more. */
+const MAX_FAULTS = 200;
+
+const TYPE_NAMES: Readonly<Record<string, string>> = {
+  string: 'text',
+  number: 'a number',
+  boolean: 'true or false',
+  array: 'a list',
+  object: 'a map',
+  record: 'a map',
+};
+
+/**
+ * Checks a value, and gives what is left of it without its faulty parts, so that the caller can go on and find the
+ * faults that lie between settings in the same run.
+ */
+export function validate(schema: Schema, input: unknown): { value: unknown; faults: Fault[] } {
+  const faults = unwritableKeys(input, []);
+  let rest = faults.reduce((value, { path }) => without(value, path), input);
+  for (let first = true; rest !== undefined; first = false) {
+    const result = z.safeParse(schema, rest, { error: expectation, jitless: true });
+    if (result.success) return { value: result.data, faults };
+    const found = result.error.issues.flatMap((issue) => describe(issue, schema, rest));
+    if (found.length > MAX_FAULTS) return { value: undefined, faults: [...faults, ...found.slice(0, MAX_FAULTS)] };
+    if (first) faults.push(...found);
+    rest = found.reduceRight<unknown>((value, { path }) => without(value, path), rest);
+  }
+  return { value: undefined, faults };
+}
+
+/** cdk8s cannot write a map with one of these keys, and zod would drop the second unseen. */
+function unwritableKeys(value: unknown, path: Path): Fault[] {
+  if (Array.isArray(value)) return value.flatMap((item, index) => unwritableKeys(item, [...path, index]));
+  if (!isPlainObject(value)) return [];
+  return Object.entries(value).flatMap(([key, child]) =>
+    key === 'constructor' || key === '__proto__'
+      ? [{ path: [...path, key], message: 'cdk8s cannot write this key. Give it a prefix, such as "example.com/".' }]
+      : unwritableKeys(child, [...path, key]),
+  );
+}
+
+function expectation(issue: z.core.$ZodRawIssue): string {
+  if (issue.code === 'invalid_value') return `one of ${issue.values.map((value) => JSON.stringify(value)).join(', ')}`;
+  return (issue.code === 'invalid_type' && TYPE_NAMES[issue.expected]) || 'another value';
+}
+
+function describe(issue: Issue, root: Schema, input: unknown): Fault[] {
+  const path = issue.path as Path;
+  if (issue.code === 'unrecognized_keys') {
+    const known = Object.keys(fieldsOf(schemaAt(root, path)));
+    return issue.keys.map((key) => ({
+      path: [...path, key],
+      unknownKey: true,
+      message: known.includes(key)
+        ? 'Belongs to another source. Remove it, or change the source.'
+        : `Unknown key. Did you mean "${nearest(key, known)}"?`,
+    }));
+  }
+  if (issue.code === 'invalid_key')
+    return [{ path, message: `This key is not valid. Give ${issue.issues[0]?.message}.` }];
+  if (issue.code === 'custom' && issue.params?.['sentence']) return [{ path, message: issue.message }];
+  return [{ path, message: `${complaint(valueAt(input, path))} Give ${issue.message}.` }];
+}
+
+function complaint(value: unknown): string {
+  if (value === undefined) return 'Is missing.';
+  if (Array.isArray(value)) return 'This list is not valid here.';
+  if (isRecord(value)) return 'This map is not valid here.';
+  if (typeof value !== 'string') return `${String(value)} is not valid.`;
+  return `${JSON.stringify(value.length > 60 ? `${value.slice(0, 60)}...` : value)} is not valid.`;
+}
