@@ -1,0 +1,49 @@
+// Kinds that other projects define, with only the fields that we set.
+import type { ApiObjectProps } from 'cdk8s';
+import type { Kind } from './objects';
+
+function kind<Props>(apiVersion: string, name: string): Kind<Props> {
+  return { manifest: (props): ApiObjectProps => ({ apiVersion, kind: name, ...props }) };
+}
+
+export const Issuer = kind<{ spec: { selfSigned: object } | { ca: { secretName: string } } }>(
+  'cert-manager.io/v1',
+  'Issuer',
+);
+
+export const Certificate = kind<{
+  spec: {
+    secretName: string;
+    issuerRef: { name: string; kind?: string; group?: string };
+    isCA?: boolean;
+    commonName?: string;
+    duration?: string;
+    dnsNames?: string[];
+    ipAddresses?: string[];
+    privateKey?: { rotationPolicy: 'Never' | 'Always' };
+  };
+}>('cert-manager.io/v1', 'Certificate');
+
+export const ServiceMonitor = kind<{
+  spec: { selector: { matchLabels: Record<string, string> }; endpoints: { port: string; path: string }[] };
+}>('monitoring.coreos.com/v1', 'ServiceMonitor');
+
+type RunAsAny = { type: 'RunAsAny' };
+
+export const SecurityContextConstraints = kind<{
+  allowPrivilegedContainer: boolean;
+  allowPrivilegeEscalation: boolean;
+  allowHostDirVolumePlugin: boolean;
+  allowHostIPC: boolean;
+  allowHostNetwork: boolean;
+  allowHostPID: boolean;
+  allowHostPorts: boolean;
+  allowedCapabilities: string[];
+  readOnlyRootFilesystem: boolean;
+  volumes: string[];
+  seccompProfiles: string[];
+  runAsUser: RunAsAny;
+  seLinuxContext: RunAsAny;
+  fsGroup: RunAsAny;
+  supplementalGroups: RunAsAny;
+}>('security.openshift.io/v1', 'SecurityContextConstraints');

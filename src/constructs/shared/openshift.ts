@@ -1,0 +1,58 @@
+import * as k8s from '../../../imports/k8s';
+import { unique } from '../../model/data';
+import { SecurityContextConstraints } from './custom-kinds';
+import type { Objects } from './objects';
+import { allow, Identity } from './rbac';
+
+const ANY = { type: 'RunAsAny' } as const;
+
+function roleFor(sccName: string): string {
+  return `system:openshift:scc:${sccName}`;
+}
+
+/** Constraints that admit the plugins' pods as they are configured, and the role that lets an account use them. */
+export function addSecurityContextConstraints(objects: Objects): void {
+  const { openshift, devicePlugin: plugin, mockDevicePlugin } = objects.installation;
+  if (!openshift?.createScc || !(plugin ?? mockDevicePlugin)) return;
+  const contexts = [plugin?.securityContext, plugin?.monitor.securityContext, plugin?.gpuOperatorWait?.securityContext];
+  const hostNetwork = plugin?.hostNetwork ?? false;
+  objects.add(
+    SecurityContextConstraints,
+    { name: openshift.sccName, namespace: null },
+    {
+      allowPrivilegedContainer: true,
+      allowPrivilegeEscalation: true,
+      allowHostDirVolumePlugin: true,
+      allowHostIPC: false,
+      allowHostPID: plugin?.hostPid ?? false,
+      allowHostNetwork: hostNetwork,
+      // On the host network, every container port is a host port.
+      allowHostPorts: hostNetwork,
+      allowedCapabilities: unique(contexts.flatMap((context) => context?.capabilities?.add ?? [])),
+      readOnlyRootFilesystem: false,
+      volumes: ['configMap', 'downwardAPI', 'emptyDir', 'hostPath', 'projected', 'secret'],
+      seccompProfiles: ['*'],
+      runAsUser: ANY,
+      seLinuxContext: ANY,
+      fsGroup: ANY,
+      supplementalGroups: ANY,
+    },
+  );
+  objects.add(
+    k8s.KubeClusterRole,
+    { name: roleFor(openshift.sccName), namespace: null },
+    { rules: [allow('securitycontextconstraints.security.openshift.io', ['use'], openshift.sccName)] },
+  );
+}
+
+/** Gives the name of the role, if the user makes it. The binding is named after it, since a roleRef cannot change. */
+export function grantSecurityContextConstraints(
+  { installation }: Objects,
+  identity: Identity,
+  name: string,
+): string | undefined {
+  const { openshift, namespace } = installation;
+  if (!openshift) return undefined;
+  identity.bindIn(namespace, `${name}-scc-${openshift.sccName}`, 'ClusterRole', roleFor(openshift.sccName));
+  return openshift.createScc ? undefined : roleFor(openshift.sccName);
+}
