@@ -1,0 +1,55 @@
+import { formatFindings } from '../checks/report/text';
+import { checkManifests } from '../checks/run';
+import { synthesise } from '../constructs/synthesise';
+import type { KubeObject } from '../manifest/object';
+import type { Installation } from '../model/installation';
+import { formatNotice, InvalidSettingsError, Notice } from '../model/report';
+import { resolveValues, ValuesInput } from '../values/resolve';
+import type { InputOptions } from './inputs';
+import { EXIT, Failure, Io } from './io';
+import { loadValues } from './load-values';
+
+export interface Rendered {
+  readonly installation: Installation;
+  readonly objects: readonly KubeObject[];
+}
+
+export interface Attempt {
+  /** Absent if there was an error. */
+  readonly rendered?: Rendered;
+  /** Notices, warnings and errors, for standard error. */
+  readonly messages: string;
+}
+
+const ORDER: readonly Notice['severity'][] = ['notice', 'warning', 'error'];
+
+/** Errors come last, where a terminal leaves them in sight. */
+export function formatNotices(notices: readonly Notice[]): string {
+  const sorted = notices.toSorted((one, other) => ORDER.indexOf(one.severity) - ORDER.indexOf(other.severity));
+  return [...new Set(sorted.map((notice) => `${formatNotice(notice)}\n`))].join('');
+}
+
+/** Values to patched and checked objects. */
+export function attempt(input: ValuesInput, colour: boolean): Attempt {
+  try {
+    const { installation, report } = resolveValues(input);
+    const objects = synthesise(installation, report);
+    const options = { ...installation.checks, kubeVersion: installation.kube.tag };
+    const findings = checkManifests(objects, options).filter(({ severity }) => severity !== 'info');
+    const messages = formatNotices(report.notices) + formatFindings(findings, { colour });
+    return findings.some(({ severity }) => severity === 'error')
+      ? { messages }
+      : { messages, rendered: { installation, objects } };
+  } catch (error) {
+    if (error instanceof InvalidSettingsError) return { messages: formatNotices(error.notices) };
+    throw error;
+  }
+}
+
+/** The install that the flags describe. It prints what there is to say, and ends the command on an error. */
+export async function render(options: InputOptions, io: Io): Promise<Rendered> {
+  const { rendered, messages } = attempt(await loadValues(options, io), io.errIsTerminal);
+  io.err(messages);
+  if (rendered === undefined) throw new Failure(EXIT.wrong);
+  return rendered;
+}

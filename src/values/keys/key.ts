@@ -1,0 +1,31 @@
+import type { Schema } from '../../model/schema/basic';
+import type { Json } from '../../yaml/node';
+
+/** A key of today's values. */
+export interface LiveKey {
+  /** The prop that it sets. It has that prop's type and description, unless it gives its own. */
+  readonly prop: string;
+  /** Set for a key that `derive.ts` reads together with others, instead of its being copied. Its prop then only names errors. */
+  readonly own?: { readonly schema: Schema; readonly description: string };
+  /** What `null` leaves, where deleting the chart's default differs from having it. */
+  readonly deleted?: Json;
+  /** The chart's default map, which Helm merges the user's into. */
+  readonly base?: object;
+  /** Otherwise `""` means "not set", as it does throughout the chart. */
+  readonly keepsEmpty?: boolean;
+  readonly convert?: (value: Json) => Json;
+}
+
+/** An older spelling, and the keys of today that it stands for. */
+export interface RenamedKey {
+  readonly renamedTo: readonly string[];
+}
+
+/** A key that does nothing. It is an error if it asks for something. */
+export interface RetiredKey {
+  /** Why, and what to do instead. */
+  readonly retired: string;
+  readonly asksForNothing: (value: Json) => boolean;
+}
+
+export type Keys<Key> = Readonly<Record<string, Key>>;

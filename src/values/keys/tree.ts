@@ -1,0 +1,54 @@
+import { distance } from 'fastest-levenshtein';
+import { nearest } from '../../model/nearest';
+import { steps } from '../../model/report';
+import type { Schema } from '../../model/schema/basic';
+import { hamiProps } from '../../model/schema/hami';
+import { schemaAt } from '../../model/schema/walk';
+import type { LiveKey, RenamedKey, RetiredKey } from './key';
+import { LIVE_KEYS } from './live';
+import { RENAMED_KEYS } from './renamed';
+import { RETIRED_KEYS } from './retired';
+
+/** A key of the values: a section with children, or a leaf with a definition. */
+export interface KeyNode {
+  /** Dotted. */
+  readonly key: string;
+  readonly children: Map<string, KeyNode>;
+  definition?: LiveKey | RenamedKey | RetiredKey;
+}
+
+export const KEY_TREE: KeyNode = { key: '', children: new Map() };
+
+const NODES = new Map<string, KeyNode>([['', KEY_TREE]]);
+
+export function keyNode(key: string): KeyNode {
+  const known = NODES.get(key);
+  if (known) return known;
+  const dot = key.lastIndexOf('.');
+  const node: KeyNode = { key, children: new Map() };
+  keyNode(key.slice(0, Math.max(dot, 0))).children.set(key.slice(dot + 1), node);
+  NODES.set(key, node);
+  return node;
+}
+
+for (const [key, definition] of Object.entries({ ...LIVE_KEYS, ...RENAMED_KEYS, ...RETIRED_KEYS })) {
+  keyNode(key).definition = definition;
+}
+
+export function schemaOf({ own, prop }: LiveKey): Schema | undefined {
+  return own?.schema ?? schemaAt(hamiProps, steps(prop));
+}
+
+/** What to do about an unknown key: a slip of the pen among its siblings, or the right name in the wrong place. */
+export function adviceFor(parent: KeyNode, name: string): string {
+  const written = [parent.key, name].filter(Boolean).join('.');
+  if (NODES.has(written)) return 'A file takes no dotted keys. Nest them.';
+  const lower = name.toLowerCase();
+  const sibling = nearest(name, parent.children.keys()) ?? '';
+  const isClose =
+    distance(lower, sibling.toLowerCase()) <= Math.max(1, name.length / 4) || sibling.toLowerCase().endsWith(lower);
+  const namesakes = [...NODES.keys()].filter((key) => `.${key.toLowerCase()}`.endsWith(`.${lower}`));
+  const match = (!isClose && nearest(written, namesakes)) || parent.children.get(sibling)?.key || '';
+  const current = RENAMED_KEYS[match]?.renamedTo[0];
+  return `Did you mean ${match}${current ? `, now ${current}` : ''}?`;
+}

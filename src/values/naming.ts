@@ -1,0 +1,51 @@
+import type { Naming, Notice } from '../model/report';
+import { formatPath, lineAt, nodeAt, Path } from '../yaml/node';
+import { LIVE_KEYS } from './keys/live';
+import { locationOf } from './layer';
+import type { Setting } from './settings';
+
+export type Place = Pick<Notice, 'subject' | 'location'>;
+
+const KEYS = Object.entries(LIVE_KEYS).map(([key, { prop, own }]) => ({ key, prop: prop.split('.'), own }));
+
+function startsWith(path: Path, prefix: Path): boolean {
+  return prefix.every((step, index) => path[index] === step);
+}
+
+/** Where the user wrote a key, or a place inside its value. The last layer that has that place is the one in force. */
+export function placeOfKey(settings: readonly Setting[], key: string, inner: Path = []): Place {
+  const candidates = settings.filter((setting) => setting.key === key && setting.value !== undefined);
+  const setting =
+    candidates.findLast((one) => startsWith(inner, one.inner) && nodeAt(one.node, inner.slice(one.inner.length))) ??
+    candidates.at(-1);
+  if (setting === undefined) return { subject: formatPath([...key.split('.'), ...inner]) };
+  const line = lineAt(setting.node, inner.slice(setting.inner.length));
+  // A list that was written with commas has no index to name.
+  const named = setting.node.kind === 'scalar' && setting.inner.length === 0 ? [] : inner;
+  return { subject: formatPath([...setting.written, ...named]), location: locationOf(setting.source, line) };
+}
+
+/** Names each prop by the key that set it or, if none did, by the key that would. `outside` holds props that flags set. */
+export function valuesNaming(
+  settings: readonly Setting[],
+  outside: Readonly<Record<string, Place | undefined>>,
+): Naming {
+  const given = new Set(settings.filter(({ value }) => value !== undefined && value !== '').map(({ key }) => key));
+  const best = (keys: typeof KEYS): (typeof KEYS)[number] | undefined =>
+    keys.find(({ key, own }) => given.has(key) && !own) ??
+    keys.find(({ key }) => given.has(key)) ??
+    keys.find(({ own }) => !own) ??
+    keys[0];
+  return (path) => {
+    const fromOutside = outside[path.join('.')];
+    if (fromOutside) return fromOutside;
+    const holder = best(KEYS.filter(({ prop }) => startsWith(path, prop)));
+    const member = best(KEYS.filter(({ prop }) => prop.length > path.length && startsWith(prop, path)));
+    if (holder) return placeOfKey(settings, holder.key, path.slice(holder.prop.length));
+    if (member === undefined) return { subject: formatPath(path) };
+    // The path is a section: name the section that its member's key is in.
+    const key = member.key.split('.');
+    const section = key.slice(0, Math.max(1, key.length - (member.prop.length - path.length)));
+    return { subject: formatPath(section), location: placeOfKey(settings, member.key).location };
+  };
+}

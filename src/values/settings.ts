@@ -1,0 +1,147 @@
+import { isDeepStrictEqual } from 'node:util';
+import type { Notice } from '../model/report';
+import { schemaAt } from '../model/schema/walk';
+import { formatPath, Json, Path, toJson, YamlNode } from '../yaml/node';
+import { coerce } from './coerce';
+import type { LiveKey, RetiredKey } from './keys/key';
+import { adviceFor, KEY_TREE, keyNode, KeyNode, schemaOf } from './keys/tree';
+import { Layer, locationOf } from './layer';
+
+/** One key as one layer gives it. */
+export interface Setting {
+  /** Today's spelling. */
+  readonly key: string;
+  /** Where inside the key's value this goes. Only `--set` reaches inside. */
+  readonly inner: Path;
+  /** Absent if a section around the key was deleted. */
+  readonly value?: Json;
+  /** The key as the user wrote it. */
+  readonly written: Path;
+  readonly source: string;
+  readonly node: YamlNode;
+}
+
+interface Place {
+  readonly written: Path;
+  /** The steps of a `--set` path that are still to be walked. */
+  readonly rest: Path;
+  readonly node: YamlNode;
+}
+
+/** Past this many, a file is not a values file, and looking for the nearest key would only cost time. */
+const MAX_NOTICES = 1000;
+
+/** Accounts for every key of a layer: each becomes a setting, a notice or an error. */
+export function readSettings(layer: Layer, allowUnknownKeys: boolean): { settings: Setting[]; notices: Notice[] } {
+  const reader = new LayerReader(layer, allowUnknownKeys);
+  reader.visit(KEY_TREE, { written: layer.prefix ?? [], rest: layer.path, node: layer.node });
+  return { settings: [...reader.settings.values()], notices: reader.notices };
+}
+
+class LayerReader {
+  readonly settings = new Map<string, Setting>();
+  readonly notices: Notice[] = [];
+
+  constructor(
+    private readonly layer: Layer,
+    private readonly allowUnknownKeys: boolean,
+  ) {}
+
+  visit(tree: KeyNode, place: Place): void {
+    const { definition } = tree;
+    if (definition === undefined) return this.visitSection(tree, place);
+    if ('retired' in definition) return this.retire(definition, place);
+    if ('prop' in definition) return this.set(tree.key, definition, place);
+    this.tell('notice', place, `Is read as ${definition.renamedTo.join(' and ')}, which is its name now.`);
+    for (const key of definition.renamedTo) this.visit(keyNode(key), place);
+  }
+
+  private visitSection(tree: KeyNode, place: Place): void {
+    const { written, node } = place;
+    const [step, ...rest] = place.rest;
+    if (step !== undefined) return this.visitChild(tree, String(step), { written: [...written, step], rest, node });
+    if (node.kind === 'map') {
+      for (const [name, child] of node.entries)
+        this.visitChild(tree, name, { written: [...written, name], rest, node: child });
+    } else if (node.kind === 'scalar' && node.value === null) {
+      this.deleteSection(tree, place);
+    } else if (node.kind === 'scalar' && tree.children.has('repository')) {
+      this.splitImage(tree, place, node.text);
+    } else {
+      const [example] = tree.children.has('enabled') ? ['enabled'] : tree.children.keys();
+      this.tell('error', place, `Must be a map. Give keys such as "${example}:".`);
+    }
+  }
+
+  private visitChild(parent: KeyNode, name: string, place: Place): void {
+    const child = parent.children.get(name);
+    if (child) return this.visit(child, place);
+    if (this.notices.length >= MAX_NOTICES && !this.allowUnknownKeys && this.notices.at(-1)?.severity === 'error')
+      return;
+    if (this.layer.shared) return this.tell('notice', place, 'Is not read. It is taken to be for another chart.');
+    const advice = this.notices.length < MAX_NOTICES ? ` ${adviceFor(parent, name)}` : '';
+    if (this.allowUnknownKeys) this.tell('warning', place, `Unknown key, not read.${advice}`);
+    else this.tell('error', place, `Unknown key.${advice} To go on without it, pass --allow-unknown-keys.`);
+  }
+
+  private deleteSection(tree: KeyNode, { written, node }: Place): void {
+    if (tree.definition && 'prop' in tree.definition && !this.settings.has(tree.key)) {
+      this.settings.set(tree.key, { key: tree.key, inner: [], written, source: this.layer.source, node });
+    }
+    for (const child of tree.children.values()) this.deleteSection(child, { written, rest: [], node });
+  }
+
+  /** Charts before 2.7 took an image as one text. */
+  private splitImage(tree: KeyNode, place: Place, image: string): void {
+    const [, registry = 'docker.io', repository, tag] =
+      /^(?:([^/]*[.:][^/]*|localhost)\/)?([^:]*)(?::(.*))?$/s.exec(image) ?? [];
+    this.tell('notice', place, `Is read as ${tree.key}.registry, .repository and .tag, which replace it.`);
+    for (const [name, text] of Object.entries(image === '' ? {} : { registry, repository, tag })) {
+      if (text === undefined) continue;
+      this.visitChild(tree, name, { ...place, node: { kind: 'scalar', line: place.node.line, text, value: text } });
+    }
+  }
+
+  private retire({ retired, asksForNothing }: RetiredKey, place: Place): void {
+    const value = place.rest.reduceRight<Json>(
+      (inner, step) => (typeof step === 'number' ? [inner] : { [step]: inner }),
+      toJson(place.node),
+    );
+    if (asksForNothing(value)) this.tell('notice', place, `Has no effect. ${retired}`);
+    else this.tell('error', place, `Cannot be honoured. ${retired}`);
+  }
+
+  private set(key: string, definition: LiveKey, place: Place): void {
+    const { written, rest, node } = place;
+    const value = coerce(node, schemaAt(schemaOf(definition), rest));
+    const earlier = this.settings.get(key);
+    if (isGiven(earlier?.value) && !isGiven(value)) return;
+    if (earlier && isGiven(earlier.value) && !isDeepStrictEqual(earlier.value, value)) {
+      return this.tell(
+        'error',
+        place,
+        `Means the same as ${formatPath(earlier.written)}, but has another value. Keep one of them.`,
+      );
+    }
+    this.settings.set(key, { key, inner: rest, value, written, source: this.layer.source, node });
+  }
+
+  private tell(severity: Notice['severity'], { written, rest, node }: Place, message: string): void {
+    this.notices.push({
+      severity,
+      subject: formatPath([...written, ...rest]),
+      location: locationOf(this.layer.source, node.line),
+      message,
+    });
+  }
+}
+
+/** A copy of the chart's defaults is full of empty values, which must not clash with another spelling. */
+function isGiven(value: Json | undefined): boolean {
+  return (
+    value !== undefined &&
+    value !== null &&
+    value !== '' &&
+    (typeof value !== 'object' || Object.keys(value).length > 0)
+  );
+}

@@ -1,0 +1,113 @@
+// Finds the values inside a Flux HelmRelease or an Argo CD Application.
+import { formatPath, lineAt, nodeAt, Path, YamlNode } from '../yaml/node';
+import { parseYaml } from '../yaml/parse';
+import { YamlError } from '../yaml/error';
+import { Layer, locationOf } from './layer';
+import { assignment } from './set-flag';
+
+/** A value that the wrapper states beside the values. */
+export interface Stated {
+  readonly text: string;
+  readonly subject: string;
+  readonly location: string;
+}
+
+export interface Wrapped {
+  readonly chart?: string;
+  readonly values?: YamlNode;
+  readonly parameters: readonly Layer[];
+  readonly release?: Stated;
+  readonly namespace?: Stated;
+  readonly chartVersion?: Stated;
+  /** Fields that change the install, but that we cannot follow. */
+  readonly unread: readonly Stated[];
+}
+
+function reader(source: string, document: YamlNode): (...path: Path) => Stated | undefined {
+  return (...path) => {
+    const node = nodeAt(document, path);
+    if (
+      node === undefined ||
+      (node.kind === 'scalar' && !node.value) ||
+      (node.kind === 'list' && node.items.length === 0)
+    )
+      return undefined;
+    return {
+      text: node.kind === 'scalar' ? node.text : '',
+      subject: formatPath(path),
+      location: locationOf(source, lineAt(document, path)),
+    };
+  };
+}
+
+/** One for each Helm release that a Kubernetes object describes. */
+export function unwrap(source: string, document: YamlNode): Wrapped[] {
+  const kind = reader(source, document)('kind')?.text;
+  if (kind === 'HelmRelease') return [fromHelmRelease(source, document)];
+  if (kind !== 'Application') return [];
+  const sources = nodeAt(document, ['spec', 'sources']);
+  const paths =
+    sources?.kind === 'list' ? sources.items.map((_, index) => ['spec', 'sources', index]) : [['spec', 'source']];
+  return paths
+    .filter((path) => nodeAt(document, [...path, 'helm']) ?? nodeAt(document, [...path, 'chart']))
+    .map((path) => fromApplication(source, document, path));
+}
+
+function fromHelmRelease(source: string, document: YamlNode): Wrapped {
+  const at = reader(source, document);
+  const [name, target] = [at('metadata', 'name'), at('spec', 'targetNamespace')];
+  const chart = ['spec', 'chart', 'spec'];
+  return {
+    chart: (at(...chart, 'chart') ?? at('spec', 'chartRef', 'name'))?.text,
+    values: nodeAt(document, ['spec', 'values']),
+    parameters: [],
+    release: at('spec', 'releaseName') ?? (name && target ? { ...name, text: `${target.text}-${name.text}` } : name),
+    namespace: target ?? at('metadata', 'namespace'),
+    chartVersion: at(...chart, 'version'),
+    unread: [at('spec', 'valuesFrom'), at('spec', 'postRenderers'), at(...chart, 'valuesFiles')].filter(
+      (field) => field !== undefined,
+    ),
+  };
+}
+
+function fromApplication(source: string, document: YamlNode, path: Path): Wrapped {
+  const at = reader(source, document);
+  const helm = [...path, 'helm'];
+  const valuesObject = nodeAt(document, [...helm, 'valuesObject']);
+  const list = nodeAt(document, [...helm, 'parameters']);
+  const parameters = (list?.kind === 'list' ? list.items : []).map((item) => {
+    const text = (field: string): string => {
+      const node = nodeAt(item, [field]);
+      return node?.kind === 'scalar' ? node.text : '';
+    };
+    const layer = assignment(
+      locationOf(source, item.line),
+      text('name'),
+      text('value'),
+      text('forceString') === 'true',
+    );
+    if (layer === undefined)
+      throw new YamlError('This parameter has no valid name. Give one such as scheduler.replicas.', item.line);
+    return layer;
+  });
+  return {
+    chart: (at(...path, 'chart') ?? at(...path, 'path'))?.text,
+    values: valuesObject ?? embedded(nodeAt(document, [...helm, 'values'])),
+    parameters,
+    release: at(...helm, 'releaseName') ?? at('metadata', 'name'),
+    namespace: at('spec', 'destination', 'namespace'),
+    chartVersion: at(...path, 'chart') && at(...path, 'targetRevision'),
+    // Argo CD itself drops `values` when there is a `valuesObject`.
+    unread: [at(...helm, 'valueFiles'), at(...helm, 'fileParameters'), valuesObject && at(...helm, 'values')].filter(
+      (field) => field !== undefined,
+    ),
+  };
+}
+
+/** Parses values that are held as text, at the lines that they have in the file. */
+function embedded(node: YamlNode | undefined): YamlNode | undefined {
+  if (node?.kind !== 'scalar') return node;
+  const [values, second] = parseYaml('\n'.repeat(node.line) + node.text);
+  if (second) throw new YamlError('These values hold a second document. Join the two.', second.line);
+  return values;
+}
