@@ -1,0 +1,57 @@
+import { statSync } from 'node:fs';
+import { join } from 'node:path';
+import { FolderError } from './error';
+import { Command, formatRecord, RECORD } from './record';
+import { Difference, Files, survey } from './survey';
+import { Transaction } from './transaction';
+
+const MAX_NAMED = 5;
+
+/** How a folder differs from what `writeFolder` would leave. It writes nothing. */
+export function checkFolder(folder: string, files: Files, command: Command): readonly Difference[] {
+  requireFolder(folder);
+  return survey(folder, files, command).differences;
+}
+
+/**
+ * Makes a folder hold these files, and tells what differed. It replaces and removes only files that it wrote earlier,
+ * and a failure leaves the folder as it was. Throws a `FolderError`, or the system's error.
+ */
+export function writeFolder(folder: string, files: Files, command: Command): readonly Difference[] {
+  requireFolder(folder);
+  return Transaction.run(folder, (transaction) => {
+    const { recorded, differences } = survey(folder, files, command);
+    refuseForeign(folder, differences);
+    const recordChanges = differences.some(({ path }) => path === RECORD);
+    if (recordChanges) {
+      // Old and new together, so that whenever this run dies, the next knows every file that is ours.
+      const both = formatRecord(command, [...(recorded ?? []), ...files.keys()]);
+      transaction[recorded ? 'replace' : 'create'](RECORD, both);
+    }
+    for (const { path, state } of differences) {
+      const text = files.get(path);
+      if (state === 'obsolete') transaction.remove(path);
+      else if (text !== undefined) transaction[state === 'missing' ? 'create' : 'replace'](path, text);
+    }
+    if (recordChanges) transaction.supersede(RECORD, formatRecord(command, files.keys()));
+    return differences;
+  });
+}
+
+function requireFolder(folder: string): void {
+  if (folder === '') throw new FolderError("The folder's name is empty. Give one, or . for the working folder.");
+  if (statSync(folder, { throwIfNoEntry: false })?.isDirectory() === false) {
+    throw new FolderError(`${folder} is not a folder. Give a folder, or a new name.`);
+  }
+}
+
+function refuseForeign(folder: string, differences: readonly Difference[]): void {
+  const foreign = differences.filter(({ state }) => state === 'foreign').map(({ path }) => join(folder, path));
+  if (foreign.length === 0) return;
+  const more = foreign.length > MAX_NAMED ? ` and ${foreign.length - MAX_NAMED} more` : '';
+  const them = foreign.length > 1 ? 'them' : 'it';
+  throw new FolderError(
+    `cdk8s-hami did not write ${foreign.slice(0, MAX_NAMED).join(', ')}${more}, and will not overwrite ${them}. ` +
+      `Move ${them} away, or give another folder.`,
+  );
+}
