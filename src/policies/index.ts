@@ -1,3 +1,24 @@
+export { DraAdminAccess } from './dra-admin-access';
+export type { DraAdminAccessProps } from './dra-admin-access';
+export { DraKubeletPlugin } from './dra-kubelet-plugin';
+export type {
+  DraDeviceClass,
+  DraKubeletPluginProps,
+  DraPluginHostPath,
+  DraPluginResources,
+  DraPluginToleration,
+} from './dra-kubelet-plugin';
+export { DraKubeletPluginPolicy } from './dra-kubelet-plugin-policy';
+export type { DraKubeletPluginPolicyProps, DraKubeletPluginWrites } from './dra-kubelet-plugin-policy';
+export { DeviceStatusGrant, ResourceClaimBindingGrant, ResourcePoolStatusGrant } from './grants/dra';
+export type { DeviceStatusGrantProps, GrantProps } from './grants/dra';
+export { KubeletTokenAudienceGrant, PodCertificateSignerGrant } from './grants/kubelet';
+export type {
+  KubeletGrantProps,
+  KubeletTokenAudienceGrantProps,
+  PodCertificateSignerGrantProps,
+} from './grants/kubelet';
+export { PodCertificateSignerPolicy } from './grants/signer';
 export { NodeAgentPolicy } from './node-agent-policy';
 export type { NodeAgentPolicyProps, NodeAgentWrites, OwnNodeWrites, OwnPodWrites } from './node-agent-policy';
 export type {

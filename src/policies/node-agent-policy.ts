@@ -1,15 +1,10 @@
 import { Construct } from 'constructs';
 import * as z from 'zod';
 import { KUBE_SINCE } from '../model/kube-version';
-import { addPolicy } from './admission-policy';
-import { forAgent } from './node/agent';
-import { noOtherWritesPolicy } from './node/no-other-writes';
-import { ownEventsPolicy } from './node/own-events';
-import { ownNodePolicy } from './node/own-node';
-import { ownPodsPolicy } from './node/own-pods';
-import { NODE_AGENT_WRITES } from './node/schema';
+import { confine } from './node/confine';
+import { NODE_AGENT_PROPS } from './node/schema';
 import { PolicyProps, ServiceAccountName, SubjectProvider } from './types';
-import { kubeMinor, mode, NAMED_PROPS, oneLine, serviceAccount, validate } from './validate';
+import { kubeMinor, oneLine, serviceAccount, validate } from './validate';
 
 /** What an agent may change on its own Node. Each entry is an exact key, or a prefix such as `example.com/*`. */
 export interface OwnNodeWrites {
@@ -79,11 +74,9 @@ export interface NodeAgentPolicyProps extends PolicyProps, NodeAgentWrites {
 }
 
 const PROPS = z.strictObject({
-  ...NAMED_PROPS,
+  ...NODE_AGENT_PROPS,
   kubeVersion: kubeMinor(KUBE_SINCE.admissionPolicies, 'admission policies and node names in tokens need'),
-  mode,
   serviceAccount,
-  ...NODE_AGENT_WRITES,
   remedy: oneLine.optional(),
 });
 
@@ -95,17 +88,7 @@ export class NodeAgentPolicy extends Construct {
   constructor(scope: Construct, id: string, props: NodeAgentPolicyProps) {
     super(scope, id);
     const valid = validate('NodeAgentPolicy', this, PROPS, props);
-    this.serviceAccount = { name: valid.serviceAccount.name, namespace: valid.serviceAccount.namespace };
-
-    const remedyFor = (prop: string): string =>
-      valid.remedy ?? `If it needs this, allow it in the ${prop} prop of its policy.`;
-    const allowing = [
-      ...(valid.node ? [ownNodePolicy(valid.node, remedyFor)] : []),
-      ...(valid.pods ? [ownPodsPolicy(valid.pods, remedyFor)] : []),
-      ...(valid.events ? [ownEventsPolicy()] : []),
-    ];
-    for (const policy of [...allowing, noOtherWritesPolicy(allowing, remedyFor)]) {
-      addPolicy(this, valid, forAgent(this.serviceAccount, policy));
-    }
+    this.serviceAccount = valid.serviceAccount;
+    confine(this, valid);
   }
 }

@@ -106,10 +106,12 @@ function plain(value: unknown): unknown {
   return { kind, name, namespace };
 }
 
-export const serviceAccount = z.preprocess(
-  plain,
-  z.strictObject({ kind: z.literal('ServiceAccount').optional(), name: dnsName(), namespace: dnsLabel }),
-);
+export const serviceAccount = z
+  .preprocess(
+    plain,
+    z.strictObject({ kind: z.literal('ServiceAccount').optional(), name: dnsName(), namespace: dnsLabel }),
+  )
+  .transform(({ name, namespace }) => ({ name, namespace }));
 
 export const subject = z.preprocess(
   plain,
@@ -129,4 +131,5 @@ export const subject = z.preprocess(
 
 /** The name leaves room for a suffix within Kubernetes' 253 characters. */
 export const NAMED_PROPS = { name: dnsName(220), labels: labels.optional() };
+export const driverName = matching(DNS_NAME, 'a driver name such as "gpu.example.com"', 63);
 export const mode = z.enum(['deny', 'warn', 'audit']).optional();

@@ -8,10 +8,13 @@ const EXTRA = 'request.userInfo.extra';
 /** The node that the requester's token names, or ''. */
 export const OWN_NODE: Cel = 'variables.node';
 
+/** Such as `pods` or `pods/status`. */
+export const RESOURCE: Cel = "request.resource.resource + (has(request.subResource) ? '/' + request.subResource : '')";
+
 /** What the request does, such as "create pods/eviction web-0". A deletecollection has no name. */
 export const THIS_REQUEST: Cel = [
-  "request.operation.lowerAscii() + (request.operation == 'CONNECT' ? ' to ' : ' ') + request.resource.resource",
-  "(has(request.subResource) ? '/' + request.subResource : '')",
+  "request.operation.lowerAscii() + (request.operation == 'CONNECT' ? ' to ' : ' ')",
+  RESOURCE,
   "(has(request.name) ? ' ' + request.name : '')",
 ].join(' + ');
 

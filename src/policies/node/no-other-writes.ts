@@ -1,52 +1,31 @@
-import { Check, Policy } from '../admission-policy';
-import { Cel, listOf, quote } from '../cel';
-import { THIS_REQUEST } from './agent';
-import { NEVER_ALLOWED, RemedyFor } from './changes';
-import { EVENT_GROUPS } from './own-events';
+import { Check, Policy, Requests } from '../admission-policy';
+import { Cel, listOf } from '../cel';
+import { RESOURCE, THIS_REQUEST } from './agent';
+import { NEVER_ALLOWED } from './changes';
 
-const RESOURCE = 'request.resource.resource';
+/** Requests that have a better remedy than NEVER_ALLOWED. */
+export interface Explained {
+  readonly requests: Requests;
+  readonly remedy: string;
+}
 
-/**
- * Denies every request on Nodes, pods, events and tokens that none of the `allowing` policies judges.
- * `pods/*` covers binding, eviction, exec and subresources yet to come; `bindings` is a second route to binding.
- */
-export function noOtherWritesPolicy(allowing: readonly Policy[], remedyFor: RemedyFor): Policy {
-  const except = allowing.flatMap((policy) => policy.requests);
-  const isUpdateOf = (resource: string): Cel =>
-    `${RESOURCE} == ${quote(resource)} && request.operation == 'UPDATE' && (!has(request.subResource) || request.subResource == 'status')`;
-  const optIns = [
-    { resource: 'nodes', prop: 'node', request: isUpdateOf('nodes') },
-    { resource: 'pods', prop: 'pods', request: isUpdateOf('pods') },
-    {
-      resource: 'events',
-      prop: 'events',
-      request: `${RESOURCE} == 'events' && request.operation in ${listOf(['CREATE', 'UPDATE'])}`,
-    },
-  ].filter(({ resource }) => !except.some(({ resources }) => resources.includes(resource)));
-  const cases = [
-    ...optIns.map(({ prop, request }) => ({ request, remedy: remedyFor(prop) })),
-    {
-      request: `${RESOURCE} == 'serviceaccounts'`,
-      remedy: 'A new token could name another node: mount a projected service account token instead.',
-    },
-  ];
-  const deny = (request: Cel, remedy: string): Check => ({ holds: `!(${request})`, attempt: THIS_REQUEST, remedy });
+/** Denies every `guarded` request that is not `allowed`. Exactly one check fails, so a warning too has one remedy. */
+export function noOtherWritesPolicy(
+  guarded: readonly Requests[],
+  allowed: readonly Requests[],
+  explained: readonly Explained[],
+): Policy {
+  const isOneOf = ({ resources, operations }: Requests): Cel =>
+    `(variables.resource in ${listOf(resources)} && request.operation in ${listOf(operations)})`;
+  const check = (holds: Cel, remedy: string): Check => ({ holds, attempt: THIS_REQUEST, remedy });
   return {
     suffix: 'no-other-writes',
-    requests: [
-      {
-        groups: [''],
-        resources: ['nodes', 'nodes/*', 'pods', 'pods/*', 'bindings', 'serviceaccounts/token'],
-        operations: ['*'],
-      },
-      { groups: EVENT_GROUPS, resources: ['events'], operations: ['*'] },
-    ],
-    except: except.length > 0 ? except : undefined,
-    variables: { explained: cases.map(({ request }) => `(${request})`).join(' || ') },
-    // Exactly one of these fails, so that a warning too carries one remedy.
+    requests: guarded,
+    except: allowed.length > 0 ? allowed : undefined,
+    variables: { resource: RESOURCE },
     checks: [
-      ...cases.map(({ request, remedy }) => deny(request, remedy)),
-      { holds: 'variables.explained', attempt: THIS_REQUEST, remedy: NEVER_ALLOWED },
+      ...explained.map(({ requests, remedy }) => check(`!${isOneOf(requests)}`, remedy)),
+      check(explained.map(({ requests }) => isOneOf(requests)).join(' || '), NEVER_ALLOWED),
     ],
   };
 }

@@ -1,9 +1,13 @@
-import { Policy } from '../admission-policy';
+import { Policy, Requests } from '../admission-policy';
 import { Cel, fieldOr, text } from '../cel';
 import { HAS_NODE_CLAIM, OWN_NODE } from './agent';
 import { NEVER_ALLOWED } from './changes';
 
-export const EVENT_GROUPS = ['', 'events.k8s.io'];
+export const EVENT_WRITES: Requests = {
+  groups: ['', 'events.k8s.io'],
+  resources: ['events'],
+  operations: ['CREATE', 'UPDATE'],
+};
 
 const field = (reference: Cel, name: string, fallback = "''"): Cel => fieldOr(reference, name, fallback);
 
@@ -18,7 +22,7 @@ export function ownEventsPolicy(): Policy {
   const first = 'variables.others[0]';
   return {
     suffix: 'own-events',
-    requests: [{ groups: EVENT_GROUPS, resources: ['events'], operations: ['CREATE', 'UPDATE'] }],
+    requests: [EVENT_WRITES],
     variables: {
       subjects: `[dyn(object), dyn(oldObject)].filter(e, e != null).map(e, ${field('e', 'regarding', field('e', 'involvedObject', '{}'))})`,
       others: `variables.subjects.filter(r, !(${isOwnNode}))`,

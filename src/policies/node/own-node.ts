@@ -1,18 +1,20 @@
-import { noneOf, Policy } from '../admission-policy';
+import { noneOf, Policy, Requests } from '../admission-policy';
 import { text } from '../cel';
 import type { OwnNodeWrites } from '../node-agent-policy';
 import { HAS_NODE_CLAIM, OWN_NODE } from './agent';
 import { mapChanges, onlyConditions, onlyFields, onlyListed, RemedyFor, sameSpec } from './changes';
 import { isReservedLabelInCel } from './kubelet-labels';
 
-/** Updates of Nodes. The status subresource can write metadata too, so both get every check. */
+export const NODE_UPDATES: Requests = { groups: [''], resources: ['nodes', 'nodes/status'], operations: ['UPDATE'] };
+
+/** The status subresource can write metadata too, so both get every check. */
 export function ownNodePolicy(writes: OwnNodeWrites, remedyFor: RemedyFor): Policy {
   const { annotations = [], labels = [], statusResources = [], conditions = [] } = writes;
   const target = text`Node ${'request.name'}`;
   const resources = '(has(request.subResource) ? variables.capacity + variables.allocatable : [])';
   return {
     suffix: 'own-node',
-    requests: [{ groups: [''], resources: ['nodes', 'nodes/status'], operations: ['UPDATE'] }],
+    requests: [NODE_UPDATES],
     variables: {
       ...mapChanges('labels', 'metadata.labels'),
       ...mapChanges('annotations', 'metadata.annotations'),

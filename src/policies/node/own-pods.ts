@@ -1,4 +1,4 @@
-import { noneOf, Policy } from '../admission-policy';
+import { noneOf, Policy, Requests } from '../admission-policy';
 import { changedFields, fieldOr, listOf, text } from '../cel';
 import type { OwnPodWrites } from '../node-agent-policy';
 import { HAS_NODE_CLAIM, OWN_NODE } from './agent';
@@ -7,12 +7,14 @@ import { mapChanges, onlyConditions, onlyFields, onlyListed, RemedyFor, sameSpec
 /** Looked up as keys, so that the policy also serves an API server that lacks some of them. */
 const CLAIM_STATUSES = ['resourceClaimStatuses', 'extendedResourceClaimStatus', 'nodeAllocatableResourceClaimStatuses'];
 
-/** Updates of pods and of their status. Labels stay fixed, as for a kubelet: they decide what traffic a pod gets. */
+export const POD_UPDATES: Requests = { groups: [''], resources: ['pods', 'pods/status'], operations: ['UPDATE'] };
+
+/** Labels stay fixed, as for a kubelet: they decide what traffic a pod gets. */
 export function ownPodsPolicy({ annotations = [], conditions = [] }: OwnPodWrites, remedyFor: RemedyFor): Policy {
   const target = text`pod ${'request.namespace'}/${'request.name'}`;
   return {
     suffix: 'own-pods',
-    requests: [{ groups: [''], resources: ['pods', 'pods/status'], operations: ['UPDATE'] }],
+    requests: [POD_UPDATES],
     variables: {
       podNode: fieldOr('oldObject', 'spec.nodeName', "''"),
       ...mapChanges('annotations', 'metadata.annotations'),

@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import { DNS_NAME, KEY, matching } from '../validate';
+import { DNS_NAME, KEY, matching, mode, NAMED_PROPS } from '../validate';
 import { isReservedLabel } from './kubelet-labels';
 
 const keyOrPrefix = matching(
@@ -16,7 +16,9 @@ const nodeLabel = keyOrPrefix.refine((key) => !isReservedLabel(key), {
 
 const allowList = z.array(keyOrPrefix).optional();
 
-export const NODE_AGENT_WRITES = {
+export const NODE_AGENT_PROPS = {
+  ...NAMED_PROPS,
+  mode,
   node: z
     .strictObject({
       annotations: allowList,

@@ -1,0 +1,37 @@
+import { Construct } from 'constructs';
+import * as z from 'zod';
+import { KUBE_SINCE } from '../model/kube-version';
+import { addPolicy } from './admission-policy';
+import { adminAccessLabel, adminClaimsPolicy, adminLabelPolicy } from './dra/admin-access';
+import { PolicyProps, Subject } from './types';
+import { kubeMinor, mode, NAMED_PROPS, subject, validate } from './validate';
+
+export interface DraAdminAccessProps extends PolicyProps {
+  /**
+   * Who may add, change or remove the admin-access label. Nobody else can, not even a cluster administrator.
+   * They need RBAC to write the namespace too.
+   */
+  readonly labellers: readonly Subject[];
+}
+
+const PROPS = z.strictObject({
+  ...NAMED_PROPS,
+  kubeVersion: kubeMinor(KUBE_SINCE.draV1alpha3, 'adminAccess needs'),
+  mode,
+  labellers: z.array(subject),
+});
+
+/** Admits `adminAccess` only in labelled namespaces, and lets only named subjects label one. Use one per cluster. */
+export class DraAdminAccess extends Construct {
+  /** The label that opens a namespace to `adminAccess` on this version of Kubernetes. */
+  readonly namespaceLabels: Readonly<Record<string, string>>;
+
+  constructor(scope: Construct, id: string, props: DraAdminAccessProps) {
+    super(scope, id);
+    const valid = validate('DraAdminAccess', this, PROPS, props);
+    const label = adminAccessLabel(valid.kubeVersion);
+    this.namespaceLabels = { [label]: 'true' };
+    addPolicy(this, valid, adminClaimsPolicy(label));
+    addPolicy(this, valid, adminLabelPolicy(valid.labellers));
+  }
+}

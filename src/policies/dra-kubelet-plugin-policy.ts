@@ -1,0 +1,41 @@
+import { Construct } from 'constructs';
+import { confinePlugin, DRIVER_PROPS } from './dra/confine-plugin';
+import { NodeAgentWrites } from './node-agent-policy';
+import { PolicyProps, ServiceAccountName, SubjectProvider } from './types';
+import { serviceAccount, validate } from './validate';
+
+/** The writes that a DRA driver's kubelet plugin keeps. */
+export interface DraKubeletPluginWrites extends NodeAgentWrites {
+  /** The driver's name, such as `gpu.example.com`. It may write this driver's ResourceSlices for its own node. */
+  readonly driverName: string;
+  /**
+   * Whether it may write `status.devices` for its own devices, on claims that are allocated to its node.
+   * @default false
+   */
+  readonly deviceStatus?: boolean;
+  /**
+   * Whether its pools must be called `NODE` or `NODE/anything`, so that it cannot shadow another node's pool.
+   * @default false, since not every driver names its pools so
+   */
+  readonly restrictPoolNames?: boolean;
+}
+
+export interface DraKubeletPluginPolicyProps extends PolicyProps, DraKubeletPluginWrites {
+  /** The account that the plugin's pods run as. The driver's controller, if it has one, needs another. */
+  readonly serviceAccount: ServiceAccountName | SubjectProvider;
+}
+
+const PROPS = DRIVER_PROPS.safeExtend({ serviceAccount });
+
+/** DraKubeletPlugin's policies alone, for a driver that is installed some other way. Includes NodeAgentPolicy's. */
+export class DraKubeletPluginPolicy extends Construct {
+  /** The account that is confined. */
+  readonly serviceAccount: ServiceAccountName;
+
+  constructor(scope: Construct, id: string, props: DraKubeletPluginPolicyProps) {
+    super(scope, id);
+    const valid = validate('DraKubeletPluginPolicy', this, PROPS, props);
+    this.serviceAccount = valid.serviceAccount;
+    confinePlugin(this, valid, valid.serviceAccount);
+  }
+}

@@ -1,0 +1,43 @@
+import { Construct } from 'constructs';
+import * as z from 'zod';
+import { KUBE_SINCE } from '../../model/kube-version';
+import { confine } from '../node/confine';
+import { NODE_AGENT_PROPS } from '../node/schema';
+import { ServiceAccountName } from '../types';
+import { driverName, kubeMinor } from '../validate';
+import { DRA_GROUP } from './api';
+import { CLAIM_STATUS_UPDATES, ownClaimsPolicy } from './own-claims';
+import { ownSlicesPolicy, SLICE_WRITES } from './own-slices';
+
+/** The props that DraKubeletPlugin and DraKubeletPluginPolicy share. */
+export const DRIVER_PROPS = z
+  .strictObject({
+    ...NODE_AGENT_PROPS,
+    kubeVersion: kubeMinor(KUBE_SINCE.draV1alpha3, 'a driver that publishes its own ResourceSlices needs'),
+    driverName,
+    deviceStatus: z.boolean().default(false),
+    restrictPoolNames: z.boolean().default(false),
+  })
+  .refine(({ deviceStatus, kubeVersion }) => !deviceStatus || kubeVersion >= KUBE_SINCE.draDeviceStatus, {
+    path: ['deviceStatus'],
+    error: `is true, but claims have no device status before Kubernetes 1.${KUBE_SINCE.draDeviceStatus}. Upgrade, or remove it.`,
+  });
+
+export type DriverProps = z.output<typeof DRIVER_PROPS>;
+
+/** Confines the account as any node agent's, and closes the DRA API to it but for its slices and device status. */
+export function confinePlugin(scope: Construct, props: DriverProps, serviceAccount: ServiceAccountName): void {
+  const slices = ownSlicesPolicy(props.driverName, props.restrictPoolNames);
+  const claims = props.kubeVersion >= KUBE_SINCE.draGranularStatus ? 'server' : ownClaimsPolicy(props.driverName);
+  confine(
+    scope,
+    { ...props, serviceAccount },
+    {
+      guarded: [{ groups: [DRA_GROUP], resources: ['*/*'], operations: ['*'] }],
+      openings: [
+        { prop: 'driverName', requests: SLICE_WRITES, judge: slices },
+        { prop: 'deviceStatus', requests: CLAIM_STATUS_UPDATES, judge: props.deviceStatus ? claims : undefined },
+      ],
+    },
+  );
+}
