@@ -1,10 +1,11 @@
 import { Command, CommanderError } from 'commander';
+import { registerImages } from './commands/images';
 import { registerSynth } from './commands/synth';
 import { EXIT, ExitCode, Failure, Io } from './io';
 import { VERSION } from './version';
 
 /** Each adds one command, and imports what the command needs only when it runs. */
-const COMMANDS: readonly ((program: Command, io: Io) => void)[] = [registerSynth];
+const COMMANDS: readonly ((program: Command, io: Io) => void)[] = [registerSynth, registerImages];
 
 export async function run(args: readonly string[], io: Io): Promise<ExitCode> {
   const program = new Command('cdk8s-hami')

@@ -17,16 +17,16 @@ export interface Rendered {
 export interface Attempt {
   /** Absent if there was an error. */
   readonly rendered?: Rendered;
-  /** Notices, warnings and errors, for standard error. */
-  readonly messages: string;
+  /** Notices, warnings and errors for standard error, each ending its line. The checks' report is one. */
+  readonly messages: readonly string[];
 }
 
 const ORDER: readonly Notice['severity'][] = ['notice', 'warning', 'error'];
 
 /** Errors come last, where a terminal leaves them in sight. */
-export function formatNotices(notices: readonly Notice[]): string {
+export function formatNotices(notices: readonly Notice[]): string[] {
   const sorted = notices.toSorted((one, other) => ORDER.indexOf(one.severity) - ORDER.indexOf(other.severity));
-  return [...new Set(sorted.map((notice) => `${formatNotice(notice)}\n`))].join('');
+  return [...new Set(sorted.map((notice) => `${formatNotice(notice)}\n`))];
 }
 
 /** Values to patched and checked objects. */
@@ -36,7 +36,7 @@ export function attempt(input: ValuesInput, colour: boolean): Attempt {
     const objects = synthesise(installation, report);
     const options = { ...installation.checks, kubeVersion: installation.kube.tag };
     const findings = checkManifests(objects, options).filter(({ severity }) => severity !== 'info');
-    const messages = formatNotices(report.notices) + formatFindings(findings, { colour });
+    const messages = [...formatNotices(report.notices), formatFindings(findings, { colour })].filter(Boolean);
     return findings.some(({ severity }) => severity === 'error')
       ? { messages }
       : { messages, rendered: { installation, objects } };
@@ -49,7 +49,7 @@ export function attempt(input: ValuesInput, colour: boolean): Attempt {
 /** The install that the flags describe. It prints what there is to say, and ends the command on an error. */
 export async function render(options: InputOptions, io: Io): Promise<Rendered> {
   const { rendered, messages } = attempt(await loadValues(options, io), io.errIsTerminal);
-  io.err(messages);
+  io.err(messages.join(''));
   if (rendered === undefined) throw new Failure(EXIT.wrong);
   return rendered;
 }
