@@ -22,8 +22,17 @@ export function text(fixed: TemplateStringsArray, ...values: Cel[]): Cel {
 
 /** `root.path`, or the fallback where any step of the path is absent: reading an absent field is an error in CEL. */
 export function fieldOr(root: Cel, path: string, fallback: Cel): Cel {
-  const guards = path.split('.').map((_, index, steps) => `has(${root}.${steps.slice(0, index + 1).join('.')})`);
-  return `(${guards.join(' && ')} ? ${root}.${path} : ${fallback})`;
+  return `(${hasPath(root, path)} ? ${root}.${path} : ${fallback})`;
+}
+
+/** The list at `root.path`, or an empty one. The server writes some empty lists as null, such as a claim's requests. */
+export function listAt(root: Cel, path: string): Cel {
+  return `(${hasPath(root, path)} && ${root}.${path} != null ? ${root}.${path} : [])`;
+}
+
+function hasPath(root: Cel, path: string): Cel {
+  const steps = path.split('.');
+  return steps.map((_, index) => `has(${root}.${steps.slice(0, index + 1).join('.')})`).join(' && ');
 }
 
 /** Whether a key is on an allow-list of exact keys and of prefixes that end in `*`. */

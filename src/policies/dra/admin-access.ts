@@ -1,6 +1,6 @@
 import { KUBE_SINCE } from '../../model/kube-version';
 import { noneOf, Policy } from '../admission-policy';
-import { Cel, fieldOr, listOf, quote, text } from '../cel';
+import { Cel, fieldOr, listAt, listOf, quote, text } from '../cel';
 import { userNameOf } from '../node/agent';
 import { PlainSubject } from '../types';
 import { DRA_GROUP } from './api';
@@ -24,7 +24,7 @@ export function adminClaimsPolicy(label: string): Policy {
     ],
     variables: {
       spec: `request.resource.resource == 'resourceclaims' ? dyn(object).spec : ${fieldOr('dyn(object)', 'spec.spec', '{}')}`,
-      requests: fieldOr('variables.spec', 'devices.requests', '[]'),
+      requests: listAt('variables.spec', 'devices.requests'),
       labels: fieldOr('namespaceObject', 'metadata.labels', '{}'),
     },
     checks: [

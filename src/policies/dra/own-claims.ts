@@ -1,5 +1,5 @@
 import { noneOf, Policy, Requests } from '../admission-policy';
-import { fieldOr, quote, text } from '../cel';
+import { listAt, quote, text } from '../cel';
 import { HAS_NODE_CLAIM, OWN_NODE } from '../node/agent';
 import { listChanges, onlyFields } from '../node/changes';
 import { DRA_GROUP } from './api';
@@ -20,7 +20,7 @@ export function ownClaimsPolicy(driverName: string): Policy {
     requests: [CLAIM_STATUS_UPDATES],
     variables: {
       ...listChanges('devices', 'status.devices'),
-      terms: fieldOr('dyn(oldObject)', 'status.allocation.nodeSelector.nodeSelectorTerms', '[]'),
+      terms: listAt('dyn(oldObject)', 'status.allocation.nodeSelector.nodeSelectorTerms'),
     },
     checks: [
       HAS_NODE_CLAIM,

@@ -1,6 +1,6 @@
 // Checks on what an update changes, shared by Nodes, pods and claims.
 import { Check, noneOf } from '../admission-policy';
-import { Cel, changedEntries, changedFields, changedKeys, fieldOr, quote, text, unlisted } from '../cel';
+import { Cel, changedEntries, changedFields, changedKeys, fieldOr, listAt, quote, text, unlisted } from '../cel';
 
 /** The remedy for a write that only lacks an entry in the named prop. */
 export type RemedyFor = (prop: string) => string;
@@ -22,8 +22,8 @@ export function mapChanges(name: string, path: string): Record<string, Cel> {
 /** Variables for a list at `path`. The one called `name` holds the entries that the request adds, alters or removes. */
 export function listChanges(name: string, path: string): Record<string, Cel> {
   return {
-    [`${name}Before`]: fieldOr('dyn(oldObject)', path, '[]'),
-    [`${name}After`]: fieldOr('dyn(object)', path, '[]'),
+    [`${name}Before`]: listAt('dyn(oldObject)', path),
+    [`${name}After`]: listAt('dyn(object)', path),
     [name]: changedEntries(`variables.${name}Before`, `variables.${name}After`),
   };
 }

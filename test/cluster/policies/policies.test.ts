@@ -1,0 +1,38 @@
+// One API server per version serves all suites. Each suite runs on the versions that have its API.
+import { KUBE_SINCE } from '../../../src/model/kube-version';
+import { KUBE_VERSIONS } from '../harness/binaries';
+import { adminAccessSuite } from './suites/admin-access';
+import { draPluginSuite } from './suites/dra-plugin';
+import { audienceSuite, draGrantSuite, signerSuite } from './suites/grants';
+import { hamiSuite } from './suites/hami';
+import { nodeAgentSuite } from './suites/node-agent';
+import { webhookSuite } from './suites/webhook';
+import { Cluster } from './support/cluster';
+import { addEvents } from './support/node-writes';
+
+const SUITES: [name: string, since: number, suite: (cluster: Cluster) => void][] = [
+  ['NodeAgentPolicy', 30, nodeAgentSuite],
+  ['Hami: confinement', 30, hamiSuite],
+  ['Hami: webhook', 30, webhookSuite],
+  ['DraKubeletPlugin', 31, draPluginSuite],
+  ['DraAdminAccess', 31, adminAccessSuite],
+  ['KubeletTokenAudienceGrant', 33, audienceSuite],
+  ['PodCertificateSignerGrant', 34, signerSuite],
+  ['DRA grants', 34, draGrantSuite],
+];
+
+const clusters = KUBE_VERSIONS.map((version) => new Cluster(version)).filter(
+  ({ minor }) => minor >= KUBE_SINCE.admissionPolicies,
+);
+
+describe.each(clusters)('Kubernetes $version', (cluster) => {
+  beforeAll(async () => {
+    await cluster.start();
+    await addEvents(cluster);
+  });
+  afterAll(() => cluster.stop());
+
+  for (const [name, since, suite] of SUITES) {
+    if (cluster.minor >= since) describe(name, () => suite(cluster));
+  }
+});
