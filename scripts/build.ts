@@ -6,4 +6,4 @@ rmSync('dist/lib', { recursive: true, force: true });
 execFileSync(process.execPath, [require.resolve('typescript/bin/tsc'), '--project', 'tsconfig.build.json'], {
   stdio: 'inherit',
 });
-bundleCommand();
+void bundleCommand();

@@ -1,28 +1,59 @@
-import { chmodSync, mkdirSync, renameSync, writeFileSync } from 'node:fs';
+import { mkdirSync, renameSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { buildSync } from 'esbuild';
+import { Readable } from 'node:stream';
+import { BuildOptions, buildSync } from 'esbuild';
+import { cacheFileOf, loadBundle } from '../src/cli/code-cache';
 
 const ROOT = join(__dirname, '..');
 export const COMMAND = join(ROOT, 'dist/cli/cdk8s-hami.js');
+const PROGRAM = join(ROOT, 'dist/cli/program.js');
 
-/** Bundles the command into one file, because finding and reading hundreds of modules is most of a short run. */
-export function bundleCommand(): void {
+/** Bundles the command, because finding, reading and compiling hundreds of modules is most of a short run. */
+export async function bundleCommand(): Promise<void> {
+  const program = bundle('src/cli/program.ts', {
+    external: ['@kubernetes/client-node', 'cdk8s-plus-28'],
+    // One copy for cdk8s and for us. Unlike its build for Node, this one does not read process.env at every token.
+    alias: { yaml: './node_modules/yaml/browser/index.js' },
+    // The shape that `loadBundle` expects.
+    banner: { js: '(function (module, require, importModule) {' },
+    footer: { js: '})' },
+  });
+  install(PROGRAM, program.replace(/\bimport(?=\("@kubernetes\/client-node"\))/g, 'importModule'));
+  install(COMMAND, bundle('src/cli/main.ts'), 0o755);
+  await cacheCode();
+}
+
+function bundle(entry: string, options: BuildOptions = {}): string {
   const { outputFiles } = buildSync({
+    ...options,
     absWorkingDir: ROOT,
-    entryPoints: ['src/cli/main.ts'],
-    outfile: COMMAND,
+    entryPoints: [entry],
     bundle: true,
     platform: 'node',
     target: 'node20',
-    external: ['@kubernetes/client-node', 'cdk8s-plus-28'],
     write: false,
   });
-  for (const { path, contents } of outputFiles) {
-    // Renamed into place, so that a running test never reads half a file.
-    const draft = `${path}.${process.pid}`;
-    mkdirSync(dirname(path), { recursive: true });
-    writeFileSync(draft, contents);
-    chmodSync(draft, 0o755);
-    renameSync(draft, path);
-  }
+  return outputFiles.map(({ text }) => text).join('');
+}
+
+/** V8 compiles a function when it is first called, so the cache is taken after a typical run. */
+async function cacheCode(): Promise<void> {
+  const { program, createCache } = loadBundle(PROGRAM);
+  const values = 'scheduler:\n  replicas: 2\ndevicePlugin:\n  tolerations: [{ key: "gpu", operator: Exists }]\n';
+  await program.run(['synth', '-f', '-', '--kube-version', 'v1.34.3'], {
+    out: () => {},
+    err: () => {},
+    stdin: () => Readable.from([Buffer.from(values)]),
+    outIsTerminal: false,
+    errIsTerminal: false,
+  });
+  install(cacheFileOf(PROGRAM), createCache());
+}
+
+/** Renamed into place, so that a running test never reads half a file. */
+function install(path: string, content: string | Buffer, mode = 0o644): void {
+  const draft = `${path}.${process.pid}`;
+  mkdirSync(dirname(path), { recursive: true });
+  writeFileSync(draft, content, { mode });
+  renameSync(draft, path);
 }

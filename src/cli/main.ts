@@ -1,5 +1,8 @@
 #!/usr/bin/env node
-import { run } from './program';
+import { join } from 'node:path';
+import { loadBundle } from './code-cache';
+
+const { run } = loadBundle(join(__dirname, 'program.js')).program;
 
 // A reader such as `head` may close the pipe early, which is no fault of ours.
 process.stdout.on('error', (error: NodeJS.ErrnoException) => {

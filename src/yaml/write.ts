@@ -1,4 +1,5 @@
-import { ScalarTag, stringify } from 'yaml';
+import { Scalar, ScalarTag, stringify } from 'yaml';
+import { isRecord } from './node';
 import { readPlainScalar } from './scalar';
 
 // eslint-disable-next-line no-control-regex
@@ -21,12 +22,77 @@ const QUOTED_STRING: ScalarTag = {
     JSON.stringify(value).replace(UNPRINTABLE, (char) => `\\u${char.charCodeAt(0).toString(16).padStart(4, '0')}`),
 };
 
-/** One YAML document that YAML 1.1 and 1.2 readers understand alike. */
-export function writeYaml(value: unknown): string {
+/** Text that is written in quotes whatever it holds, so that other text can be put in its place. */
+export function alwaysQuoted(text: string): unknown {
+  return Object.assign(new Scalar(text), { type: Scalar.QUOTE_DOUBLE });
+}
+
+/** `writeYaml` without its short cut, and with the same result. */
+export function writeYamlByLibrary(value: unknown): string {
   return stringify(value, {
     customTags: (tags) => [QUOTED_STRING, ...tags],
     aliasDuplicateObjects: false,
     doubleQuotedAsJSON: true,
     lineWidth: 0,
   });
+}
+
+/**
+ * One YAML document that YAML 1.1 and 1.2 readers understand alike. The library would take half of a fleet's time,
+ * so maps, lists and simple scalars are laid out here, and only the other entries go to it.
+ */
+export function writeYaml(value: unknown): string {
+  if (!isBlock(value)) return writeYamlByLibrary(value);
+  const lines: string[] = [];
+  addBlock(lines, value, '', '');
+  return lines.join('');
+}
+
+/** Printable ASCII that starts as a word, a path or a flag does, and in which nothing ends a key or starts a comment. */
+const SIMPLE = /^(?:--)?[\w/](?!.*(?:: | #|[: ]$))[ -~]*$/;
+const MAX_SIMPLE_KEY_LENGTH = 1000;
+
+function simpleScalar(value: unknown): string | undefined {
+  if (typeof value === 'boolean' || (Number.isSafeInteger(value) && !Object.is(value, -0))) return String(value);
+  if (typeof value !== 'string' || !SIMPLE.test(value)) return undefined;
+  if (needsQuotes(value)) return JSON.stringify(value);
+  return /^0[xo]/.test(value) ? undefined : value;
+}
+
+/** Whether this is a list or a plain map that takes lines of its own. */
+function isBlock(value: unknown): value is object {
+  if (Array.isArray(value)) return value.length > 0;
+  const isPlainMap = isRecord(value) && value.constructor?.name === 'Object';
+  return isPlainMap && Object.values(value).some((child) => child !== undefined);
+}
+
+/** `lead` stands before the first line, and `indent` before the others. */
+function addBlock(lines: string[], block: object, lead: string, indent: string): void {
+  const deeper = `${indent}  `;
+  if (Array.isArray(block)) {
+    for (const item of block as unknown[]) {
+      const text = simpleScalar(item);
+      if (text !== undefined) lines.push(`${lead}- ${text}\n`);
+      else if (isBlock(item)) addBlock(lines, item, `${lead}- `, deeper);
+      else lines.push(lead + entryByLibrary([item], indent));
+      lead = indent;
+    }
+    return;
+  }
+  for (const [name, value] of Object.entries(block)) {
+    if (value === undefined) continue;
+    const key = name.length > MAX_SIMPLE_KEY_LENGTH ? undefined : simpleScalar(name);
+    const text = simpleScalar(value);
+    if (key !== undefined && text !== undefined) lines.push(`${lead}${key}: ${text}\n`);
+    else if (key !== undefined && isBlock(value)) addBlock(lines, value, `${lead}${key}:\n${deeper}`, deeper);
+    else lines.push(lead + entryByLibrary({ [name]: value }, indent));
+    lead = indent;
+  }
+}
+
+/** The library takes more care in the first column, so it must see an indented entry as indented. */
+function entryByLibrary(entry: object, indent: string): string {
+  if (indent === '') return writeYamlByLibrary(entry);
+  const text = writeYamlByLibrary({ a: entry }).slice('a:\n  '.length);
+  return text.replaceAll('\n  ', `\n${indent}`);
 }
