@@ -48,15 +48,16 @@ export function writeYaml(value: unknown): string {
   return lines.join('');
 }
 
-/** Printable ASCII that starts as a word, a path or a flag does, and in which nothing ends a key or starts a comment. */
-const SIMPLE = /^(?:--)?[\w/](?!.*(?:: | #|[: ]$))[ -~]*$/;
-const MAX_SIMPLE_KEY_LENGTH = 1000;
+/** A line of printable ASCII without double quotes. What starts as a document marker or a rare number does is left out. */
+const SIMPLE = /^(?!---|%|[-+]?\.|0[xo])[ !#-~]*$/;
+/** What would be read as YAML's own syntax. */
+const SYNTAX = /^[,[\]{}#&*!|>'@`]|^[?-]( |$)|: | #|[: ]$/;
+const MAX_SIMPLE_KEY_LENGTH = 500;
 
 function simpleScalar(value: unknown): string | undefined {
   if (typeof value === 'boolean' || (Number.isSafeInteger(value) && !Object.is(value, -0))) return String(value);
   if (typeof value !== 'string' || !SIMPLE.test(value)) return undefined;
-  if (needsQuotes(value)) return JSON.stringify(value);
-  return /^0[xo]/.test(value) ? undefined : value;
+  return SYNTAX.test(value) || needsQuotes(value) ? JSON.stringify(value) : value;
 }
 
 /** Whether this is a list or a plain map that takes lines of its own. */
