@@ -28,6 +28,8 @@ export interface Problem {
 }
 
 export interface Target {
+  /** As the caller gave it. */
+  readonly kubeVersion?: string;
   /** The minor version of the cluster, when it was given or a kube-scheduler's image shows it. */
   readonly kubeMinor?: number;
 }

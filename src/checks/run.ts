@@ -6,7 +6,7 @@ import { Finding, FindingLocation, SEVERITIES } from './finding';
 import type { CheckOptions } from './options';
 import type { Problem, Rule, RuleDescription, Target } from './rule';
 import { RULES } from './rules';
-import { kubeMinorOf } from './target';
+import { targetOf } from './target';
 import { Waivers } from './waivers';
 
 export type { CheckOptions, ExternalObject, Waiver } from './options';
@@ -25,7 +25,7 @@ export function checkManifests(objects: readonly unknown[], options: CheckOption
 /** `checkManifests` for objects that came from files. */
 export function checkLocated(objects: readonly unknown[], options: CheckOptions, locate: Locate): Finding[] {
   const index = new ObjectIndex(objects, (resources) => [...(options.external ?? []), ...declaredExternal(resources)]);
-  const target = { kubeMinor: kubeMinorOf(options.kubeVersion) };
+  const target = targetOf(index, options.kubeVersion);
   const ruleIds = RULES.map(({ id }) => id);
   const waivers = new Waivers(options.waivers ?? [], index.resources, ruleIds);
   const found = RULES.flatMap((rule) =>

@@ -1,5 +1,15 @@
+import type { ObjectIndex } from '../manifest/object-index';
+import { containersOf } from './hami/components';
+import type { Target } from './rule';
+
 /** The minor version in `1.34`, `v1.34.3` or `v1.31.11-eks-56e63d8`. */
 export function kubeMinorOf(version: string | undefined): number | undefined {
   const minor = /^v?1\.(\d+)(\.\d+)?([-+][\w.+-]*)?$/.exec(version ?? '')?.[1];
   return minor === undefined ? undefined : Number(minor);
+}
+
+/** A kube-scheduler is within one minor version of its cluster, so its image stands in for a version not given. */
+export function targetOf(index: ObjectIndex, kubeVersion: string | undefined): Target {
+  const versions = [kubeVersion, ...containersOf(index, 'kube-scheduler').map(({ image }) => image.tag)];
+  return { kubeVersion, kubeMinor: versions.map(kubeMinorOf).find((minor) => minor !== undefined) };
 }

@@ -1,11 +1,24 @@
 import { Command, CommanderError } from 'commander';
+import { registerCheck } from './commands/check';
+import { registerDiff } from './commands/diff';
+import { registerExplain } from './commands/explain';
+import { registerChart } from './commands/chart';
 import { registerImages } from './commands/images';
 import { registerSynth } from './commands/synth';
+import { registerVerify } from './commands/verify';
 import { EXIT, ExitCode, Failure, Io } from './io';
 import { VERSION } from './version';
 
 /** Each adds one command, and imports what the command needs only when it runs. */
-const COMMANDS: readonly ((program: Command, io: Io) => void)[] = [registerSynth, registerImages];
+const COMMANDS: readonly ((program: Command, io: Io) => void)[] = [
+  registerSynth,
+  registerCheck,
+  registerExplain,
+  registerDiff,
+  registerVerify,
+  registerImages,
+  registerChart,
+];
 
 export async function run(args: readonly string[], io: Io): Promise<ExitCode> {
   const program = new Command('cdk8s-hami')

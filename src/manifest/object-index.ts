@@ -11,10 +11,24 @@ function flatten(objects: readonly unknown[], depth = 0): unknown[] {
   });
 }
 
+function findReplaced(resources: readonly Resource[]): Map<Resource, Resource> {
+  const latest = new Map<string, Resource>();
+  const replaced = new Map<Resource, Resource>();
+  for (const resource of resources.filter((each) => each.kind && each.get('metadata', 'name').text)) {
+    const identity = [resource.group, resource.kind, resource.namespace, resource.name].join('\0');
+    const earlier = latest.get(identity);
+    if (earlier) replaced.set(earlier, resource);
+    latest.set(identity, resource);
+  }
+  return replaced;
+}
+
 /** A set of objects, looked up by kind and name. It never changes them. */
 export class ObjectIndex {
   /** Every object in its first order, with Lists opened and empty documents dropped. */
   readonly resources: readonly Resource[];
+  /** Each object that a later one of the same name replaces, and that later one. Look-ups skip the former. */
+  readonly replaced: ReadonlyMap<Resource, Resource>;
   private readonly byKind = new Map<string, Resource[]>();
   private readonly byName = new NamespacedMap<Resource>();
   private readonly external = new NamespacedMap<ObjectRef>();
@@ -22,7 +36,8 @@ export class ObjectIndex {
   /** `findExternal` names the objects that are made elsewhere: they exist, but what they hold is unknown. */
   constructor(objects: readonly unknown[], findExternal?: (resources: readonly Resource[]) => readonly ObjectRef[]) {
     this.resources = flatten(objects).map((object) => new Resource(object));
-    for (const resource of this.resources.filter(({ isKnown }) => isKnown)) {
+    this.replaced = findReplaced(this.resources);
+    for (const resource of this.resources.filter((each) => each.isKnown && !this.replaced.has(each))) {
       append(this.byKind, resource.kind, resource);
       this.byName.add(resource.namespace, `${resource.kind}/${resource.name}`, resource);
     }
@@ -35,7 +50,6 @@ export class ObjectIndex {
     return kinds.flatMap((kind) => this.byKind.get(kind) ?? []);
   }
 
-  /** Of two objects with one name, gives the later, which is what applying them leaves. */
   find(kind: KnownKind, name: string | undefined, namespace?: string): Resource | undefined {
     const found = name === undefined ? [] : this.byName.get(namespace, `${kind}/${name}`);
     return found.findLast((resource) => resource.namespace === namespace) ?? found.at(-1);

@@ -1,5 +1,6 @@
 import { isRecord } from '../yaml/node';
 import { Field } from './field';
+import { sameNamespace } from './namespaced-map';
 
 /** Names one object. */
 export interface ObjectRef {
@@ -109,4 +110,8 @@ export function listItems(object: unknown): unknown[] | undefined {
   if (!Array.isArray(items)) return kind === 'List' && (items ?? null) === null ? [] : undefined;
   if (kind === 'List') return items;
   return items.map((item) => (isRecord(item) ? { apiVersion, kind: kind.slice(0, -'List'.length), ...item } : item));
+}
+
+export function isSameObject(one: ObjectRef, other: ObjectRef): boolean {
+  return one.kind === other.kind && one.name === other.name && sameNamespace(one.namespace, other.namespace);
 }

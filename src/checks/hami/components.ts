@@ -1,0 +1,70 @@
+import type { Container } from '../../manifest/container';
+import { append } from '../../manifest/namespaced-map';
+import { memoize, ObjectIndex } from '../../manifest/object-index';
+import { Workload, workloadsOf } from '../../manifest/workload';
+
+export type Component =
+  | 'extender'
+  | 'kube-scheduler'
+  | 'plugin'
+  | 'monitor'
+  | 'mock-plugin'
+  | 'certgen-create'
+  | 'certgen-patch'
+  /** NVIDIA's own device plugin, whose program has the same name as HAMi's. */
+  | 'nvidia-plugin';
+
+/** The programs that only HAMi ships. Others run kube-scheduler and certgen too. */
+export const HAMI_PROGRAMS: readonly Component[] = ['extender', 'plugin', 'monitor', 'mock-plugin'];
+
+/** Recognises a container by what it runs, since names and registries are anyone's choice. */
+export const componentOf = memoize((container: Container): Component | undefined => {
+  const has = (flag: string): boolean => container.flag(flag) !== undefined;
+  const startsImage = (name: RegExp): boolean =>
+    !container.field.get('command').exists && name.test(container.image.repository);
+  const extenderSigns = [container.runs('scheduler'), has('http_bind'), has('device-config-file')];
+  if (extenderSigns.filter(Boolean).length >= 2) return 'extender';
+  if (container.runs('kube-scheduler') || startsImage(/(^|\/)kube-scheduler$/)) return 'kube-scheduler';
+  if (container.runs('vGPUmonitor')) return 'monitor';
+  if (container.runs('k8s-device-plugin') && has('device-config-file')) return 'mock-plugin';
+  if (container.runs('nvidia-device-plugin')) return loadsHamiLibrary(container) ? 'plugin' : 'nvidia-plugin';
+  if (startsImage(/nvidia\/k8s-device-plugin$/)) return 'nvidia-plugin';
+  if (container.runs('create') && has('secret-name') && has('host')) return 'certgen-create';
+  if (container.runs('patch') && has('secret-name') && has('webhook-name')) return 'certgen-patch';
+  return undefined;
+});
+
+/** The directory that the plugin's postStart hook copies HAMi's library into. */
+export function libraryCopyTarget(plugin: Container): string | undefined {
+  const command = plugin.field.get('lifecycle', 'postStart', 'exec', 'command').texts.join(' ');
+  return /vgpu-init\.sh +(?:'([^']*)'|"([^"]*)"|([^\s;&|]+))/.exec(command)?.slice(1).find(Boolean);
+}
+
+function loadsHamiLibrary(container: Container): boolean {
+  return (
+    container.env('HOOK_PATH') !== undefined ||
+    container.flag('disable-core-limit') !== undefined ||
+    libraryCopyTarget(container) !== undefined ||
+    container.workload.containers.some((other) => other.runs('vGPUmonitor'))
+  );
+}
+
+const byComponent = memoize((index: ObjectIndex) => {
+  const containers = new Map<Component | undefined, Container[]>();
+  for (const container of workloadsOf(index).flatMap((workload) => workload.containers)) {
+    append(containers, componentOf(container), container);
+  }
+  return containers;
+});
+
+export function containersOf(index: ObjectIndex, ...components: readonly Component[]): Container[] {
+  return components.flatMap((component) => byComponent(index).get(component) ?? []);
+}
+
+export function containerIn(workload: Workload, ...components: readonly Component[]): Container | undefined {
+  return workload.containers.find((container) => components.some((component) => component === componentOf(container)));
+}
+
+export function runsHami(workload: Workload): boolean {
+  return containerIn(workload, ...HAMI_PROGRAMS) !== undefined;
+}

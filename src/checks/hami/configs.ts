@@ -1,0 +1,43 @@
+import type { Container, Setting } from '../../manifest/container';
+import { parseEmbedded } from '../../manifest/embedded';
+import { Field } from '../../manifest/field';
+import type { ObjectIndex } from '../../manifest/object-index';
+import { fileAt } from '../links/files';
+import { componentOf } from './components';
+
+export const NODE_CONFIG_PATH = '/config/config.json';
+
+/** The flag that names each program's config file. */
+export function configFlagName(container: Container): string {
+  const component = componentOf(container);
+  return component === 'kube-scheduler' ? 'config' : component === 'plugin' ? 'config-file' : 'device-config-file';
+}
+
+export function configPath(container: Container): Setting | undefined {
+  const fromEnv = componentOf(container) === 'plugin' ? container.env('CONFIG_FILE') : undefined;
+  return container.flag(configFlagName(container)) ?? fromEnv;
+}
+
+/** The key of a ConfigMap among the objects that a container sees at this path. */
+export function configMapFile(index: ObjectIndex, container: Container, path: string | undefined): Field | undefined {
+  const file = path ? fileAt(index, container, path) : undefined;
+  if (file?.state !== 'key' || file.source.kind !== 'ConfigMap') return undefined;
+  const field = index.find('ConfigMap', file.source.name, file.source.namespace)?.get('data', file.key);
+  return field?.exists ? field : undefined;
+}
+
+/** A program's parsed config: kube-scheduler's own, or HAMi's device config. Nothing if it cannot be read. */
+export function configOf(index: ObjectIndex, container: Container): Field | undefined {
+  const file = configMapFile(index, container, configPath(container)?.value);
+  const config = file && parseEmbedded(file);
+  return config instanceof Field ? config : undefined;
+}
+
+/** Every field of a device config that names an extended resource. */
+export function resourceNamesIn(deviceConfig: Field): Field[] {
+  return deviceConfig.entries
+    .flatMap(([, section]) => [section, ...section.items, ...section.get('configs').items])
+    .flatMap((section) => section.entries)
+    .filter(([key, field]) => /^resource\w*Name/.test(key) && field.text !== undefined)
+    .map(([, field]) => field);
+}

@@ -1,0 +1,99 @@
+import type { Field } from '../../manifest/field';
+import { append, NamespacedMap } from '../../manifest/namespaced-map';
+import { memoize, ObjectIndex } from '../../manifest/object-index';
+import { Account, parseUsername } from '../../manifest/rbac';
+import type { Resource } from '../../manifest/resource';
+
+const NODE_CLAIM = 'authentication.kubernetes.io/node-name';
+
+export const POLICY_KINDS = [
+  { policy: 'ValidatingAdmissionPolicy', binding: 'ValidatingAdmissionPolicyBinding' },
+  { policy: 'MutatingAdmissionPolicy', binding: 'MutatingAdmissionPolicyBinding' },
+] as const;
+
+export interface AdmissionPolicy {
+  readonly resource: Resource;
+  readonly bindings: readonly Resource[];
+  /** The accounts that its match conditions narrow it to. None when they do not. */
+  readonly accounts: readonly { readonly account: Account; readonly at: Field }[];
+  /** Whether it reads the node's name in a pod-bound token. */
+  readonly readsNodeClaim: boolean;
+  readonly rules: readonly Field[];
+}
+
+/** A write as admission sees it. */
+export interface Write {
+  readonly operation: 'CREATE' | 'UPDATE' | 'DELETE';
+  readonly group: string;
+  readonly resource: string;
+}
+
+export const admissionPoliciesOf = memoize((index: ObjectIndex): readonly AdmissionPolicy[] =>
+  POLICY_KINDS.flatMap((kinds) => {
+    const bindings = new Map<string | undefined, Resource[]>();
+    for (const binding of index.all(kinds.binding)) append(bindings, binding.get('spec', 'policyName').text, binding);
+    return index.all(kinds.policy).map((resource) => {
+      const expressions = (list: string): Field[] =>
+        resource.get('spec', list).items.map((entry) => entry.get('expression'));
+      return {
+        resource,
+        bindings: bindings.get(resource.name) ?? [],
+        accounts: expressions('matchConditions').flatMap((at) =>
+          requiredAccounts(at.text ?? '').map((account) => ({ account, at })),
+        ),
+        readsNodeClaim: ['variables', 'validations']
+          .flatMap(expressions)
+          .some(({ text }) => text?.includes(NODE_CLAIM)),
+        rules: resource.get('spec', 'matchConstraints', 'resourceRules').items,
+      };
+    });
+  }),
+);
+
+/**
+ * The accounts in a condition that holds for them alone: `username == '...'`, `username in [...]`, or several of these
+ * joined by `||`. Any other shape may exempt the account instead, and gives none.
+ */
+function requiredAccounts(expression: string): Account[] {
+  const compact = expression.replace(/\s+|[()]/g, '').replaceAll('"', "'");
+  const form = /^(?:request\.userInfo\.username(?:==('[^']*')|in\[([^\]]*)\])|('[^']*')==request\.userInfo\.username)$/;
+  const conjuncts =
+    compact.includes('||') || compact.includes('!') || compact.includes('?') ? [compact] : compact.split('&&');
+  return conjuncts.flatMap((conjunct) => {
+    const alternatives = conjunct.split('||').map((alternative) => form.exec(alternative)?.slice(1).find(Boolean));
+    if (alternatives.includes(undefined)) return [];
+    const usernames = alternatives.flatMap((list) => list?.split(',') ?? []);
+    return usernames.flatMap((quoted) => parseUsername(quoted.slice(1, -1)) ?? []);
+  });
+}
+
+const policyIndexOf = memoize((index: ObjectIndex) => {
+  const byAccount = new NamespacedMap<AdmissionPolicy>();
+  const validating = admissionPoliciesOf(index).filter(({ resource }) => resource.kind === 'ValidatingAdmissionPolicy');
+  for (const policy of validating) {
+    for (const { account } of policy.accounts) byAccount.add(account.namespace, account.name, policy);
+  }
+  return { byAccount, general: validating.filter((policy) => policy.accounts.length === 0 && policy.readsNodeClaim) };
+});
+
+/** The validating policies aimed at an account: by name, or at every holder of a pod-bound token. */
+export function policiesFor(index: ObjectIndex, { name, namespace }: Account): AdmissionPolicy[] {
+  const { byAccount, general } = policyIndexOf(index);
+  return [...byAccount.get(namespace, name), ...general];
+}
+
+export function isEnforced({ bindings }: AdmissionPolicy): boolean {
+  return bindings.some((binding) => binding.get('spec', 'validationActions').texts.includes('Deny'));
+}
+
+/** Whether one rule of a policy or a webhook matches a write. */
+export function ruleMatches(rule: Field, { operation, group, resource }: Write): boolean {
+  const lists = (key: string, value: string): boolean =>
+    rule.get(key).texts.some((each) => [value, '*'].includes(each));
+  const [main, sub = ''] = resource.split('/');
+  const matchesResource = rule.get('resources').texts.some((pattern) => {
+    const [wantedMain, wantedSub = ''] = pattern.split('/');
+    return (wantedMain === '*' || wantedMain === main) && (wantedSub === '*' || wantedSub === sub);
+  });
+  return matchesResource && lists('operations', operation) && lists('apiGroups', group);
+}

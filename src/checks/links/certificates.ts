@@ -1,0 +1,75 @@
+import { X509Certificate } from 'node:crypto';
+import { isIP } from 'node:net';
+import type { Container } from '../../manifest/container';
+import type { Field } from '../../manifest/field';
+import type { ObjectIndex } from '../../manifest/object-index';
+import type { ObjectRef, Resource } from '../../manifest/resource';
+import { fileAt } from './files';
+import { issuerOf, secretText, Supply, supplyOf } from './supplies';
+
+/** One key of one Secret. */
+export interface SecretKey {
+  readonly secret: ObjectRef;
+  readonly key: string;
+}
+
+/** Where the certificate that an extender serves comes from. */
+export function servedCertificate(index: ObjectIndex, extender: Container): SecretKey | undefined {
+  const path = extender.flag('cert_file')?.value;
+  const file = path ? fileAt(index, extender, path) : undefined;
+  if (!file || !('source' in file) || file.source.kind !== 'Secret') return undefined;
+  return { secret: file.source, key: file.state === 'key' ? file.key : 'tls.crt' };
+}
+
+export function parseCertificates(pem: string | undefined): X509Certificate[] {
+  return (pem?.match(/-----BEGIN CERTIFICATE-----[^-]*-----END CERTIFICATE-----/g) ?? []).flatMap((block) => {
+    try {
+      return [new X509Certificate(block)];
+    } catch {
+      return [];
+    }
+  });
+}
+
+/** The certificates under a key, when the Secret itself is among the objects. The first is the leaf. */
+export function certificatesIn(index: ObjectIndex, { secret, key }: SecretKey): X509Certificate[] {
+  return parseCertificates(secretText(index.find('Secret', secret.name, secret.namespace), key));
+}
+
+/** The names that a certificate holds or will be issued for, when they can be known. */
+export function hostsOf(index: ObjectIndex, served: SecretKey): { names: readonly string[]; at?: Field } | undefined {
+  const supply = supplyOf(index, served.secret);
+  if (supply?.hosts) return supply.hosts;
+  const [leaf] = certificatesIn(index, served);
+  const entries = leaf && [...(leaf.subjectAltName ?? '').matchAll(/(?:^|, )(?:DNS|IP Address):([^,]+)/g)];
+  return entries && { names: entries.map(([, name = '']) => name), at: supply?.at };
+}
+
+/** Matches as Go's TLS client does: any case, a closing dot, and a wildcard for one label. */
+export function coversHost(names: readonly string[], host: string): boolean {
+  const wanted = canonicalHost(host);
+  const wildcard = isIP(host) ? undefined : wanted.replace(/^[^.]+/, '*');
+  return names.map(canonicalHost).some((name) => name === wanted || name === wildcard);
+}
+
+function canonicalHost(host: string): string {
+  const asUrl = `https://[${host}]`;
+  return isIP(host) === 6 && URL.canParse(asUrl) ? new URL(asUrl).hostname : host.toLowerCase().replace(/\.$/, '');
+}
+
+/** Whether a chain leads to one of the authorities. */
+export function isTrusted(chain: readonly X509Certificate[], authorities: readonly X509Certificate[]): boolean {
+  return chain.some((certificate) =>
+    authorities.some((ca) => ca.fingerprint256 === certificate.fingerprint256 || certificate.verify(ca.publicKey)),
+  );
+}
+
+/** Whether the CA that comes with a Certificate may be the one behind a Secret. */
+export function mayShareAuthority(index: ObjectIndex, certificate: Resource, supply: Supply): boolean {
+  const other = supply.maker === 'cert-manager' ? supply.at?.owner : undefined;
+  if (!other) return supply.maker !== 'certgen';
+  const [issuer, otherIssuer] = [issuerOf(index, certificate), issuerOf(index, other)];
+  // Each self-signed certificate is its own authority. Of any other issuer too little is known.
+  if (otherIssuer?.get('spec', 'selfSigned').exists) return other === certificate;
+  return certificate.get('spec', 'isCA').isTrue || !issuer?.get('spec', 'selfSigned').exists;
+}

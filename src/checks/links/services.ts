@@ -1,0 +1,85 @@
+import type { Field } from '../../manifest/field';
+import { append } from '../../manifest/namespaced-map';
+import { memoize, ObjectIndex } from '../../manifest/object-index';
+import type { Resource } from '../../manifest/resource';
+import { labelSelector, LabelIndex, mapSelector } from '../../manifest/selector';
+import type { Workload } from '../../manifest/workload';
+import { selectPods } from './pods';
+
+/** A port of a pod that traffic arrives at. It has no number when the pod declares no port of the wanted name. */
+export interface Backend {
+  readonly workload: Workload;
+  readonly port?: number;
+}
+
+/** One port of a Service, followed to the pods behind it. */
+export interface ServicePort {
+  readonly service: Resource;
+  readonly field: Field;
+  /** `targetPort`, or `port` where that is absent. */
+  readonly target: Field;
+  readonly backends: readonly Backend[];
+}
+
+export function selectedBy(index: ObjectIndex, service: Resource): Workload[] {
+  const selector = mapSelector(service.get('spec', 'selector'));
+  const hasPods = selector.length > 0 && service.get('spec', 'type').text !== 'ExternalName';
+  return hasPods ? selectPods(index, service.namespace, selector) : [];
+}
+
+const servicePortsOf = memoize((index: ObjectIndex) => {
+  const byService = new Map<Resource, ServicePort[]>();
+  const byWorkload = new Map<Workload, ServicePort[]>();
+  const byNodePort = new Map<number | undefined, ServicePort[]>();
+  for (const service of index.all('Service')) {
+    const workloads = selectedBy(index, service);
+    for (const field of service.get('spec', 'ports').items) {
+      const target = field.get(field.get('targetPort').numberOrText ? 'targetPort' : 'port');
+      const backends = workloads.map((workload) => ({ workload, port: workload.portNumber(target.numberOrText) }));
+      const port = { service, field, target, backends };
+      append(byService, service, port);
+      for (const workload of workloads) append(byWorkload, workload, port);
+      if (opensNodePorts(service) && field.get('nodePort').number)
+        append(byNodePort, field.get('nodePort').number, port);
+    }
+  }
+  return { byService, byWorkload, byNodePort };
+});
+
+export function opensNodePorts(service: Resource): boolean {
+  return ['NodePort', 'LoadBalancer'].includes(service.get('spec', 'type').text ?? '');
+}
+
+export function portsOf(index: ObjectIndex, service: Resource): readonly ServicePort[] {
+  return servicePortsOf(index).byService.get(service) ?? [];
+}
+
+/** The ports of Services that lead to one port of a workload. */
+export function portsLeadingTo(index: ObjectIndex, workload: Workload, port: number): ServicePort[] {
+  return (servicePortsOf(index).byWorkload.get(workload) ?? []).filter(
+    ({ target }) => workload.portNumber(target.numberOrText) === port,
+  );
+}
+
+export function portsOnNodePort(index: ObjectIndex, nodePort: number | undefined): readonly ServicePort[] {
+  return servicePortsOf(index).byNodePort.get(nodePort) ?? [];
+}
+
+const serviceIndexOf = memoize((index: ObjectIndex) => {
+  const services = new LabelIndex<Resource>();
+  for (const service of index.all('Service')) services.add(service.namespace, service.labels, service);
+  return services;
+});
+
+export function monitoredServices(index: ObjectIndex, monitor: Resource): Resource[] {
+  const scope = monitor.get('spec', 'namespaceSelector');
+  const named = scope.get('matchNames').texts;
+  const namespaces = scope.get('any').isTrue ? [undefined] : named.length > 0 ? named : [monitor.namespace];
+  const selector = labelSelector(monitor.get('spec', 'selector'));
+  return [...new Set(namespaces.flatMap((namespace) => serviceIndexOf(index).select(namespace, selector)))];
+}
+
+/** Whether a Service can be reached from outside the cluster. */
+export function isExposed(service: Resource): boolean {
+  return opensNodePorts(service) || service.get('spec', 'externalIPs').items.length > 0;
+}

@@ -1,0 +1,82 @@
+import type { Field } from '../../manifest/field';
+import type { ObjectIndex } from '../../manifest/object-index';
+import { formatSelector, labelSelector, mapSelector, matches, Selector } from '../../manifest/selector';
+import { Workload, workloadsOf } from '../../manifest/workload';
+import { runsHami } from '../hami/components';
+import { callsOf } from '../links/calls';
+import { brokenLink, callsHami } from '../links/faults';
+import { COMPONENT_LABEL, ROLE_LABEL, runningLabels, selectPods } from '../links/pods';
+import type { Problem, Rule } from '../rule';
+
+export const selectorMatchesNothing: Rule = {
+  id: 'selector-matches-nothing',
+  topic: 'Ports',
+  summary: 'A selector matches no pod',
+  why:
+    'A Service then has no endpoints, and a NetworkPolicy or disruption budget guards nothing. ' +
+    `The extender sets \`${ROLE_LABEL}\` at run time, but only on pods labelled \`${COMPONENT_LABEL.key}=${COMPONENT_LABEL.value}\`.`,
+  severities: {
+    error: "for a Service of HAMi's, and for a workload whose selector misses its own template",
+    warning: 'otherwise, since an operator may make the pods',
+  },
+  fix: 'Make the selector and the labels of the pod template agree.',
+  *check(index) {
+    const called = new Set(
+      callsOf(index)
+        .filter((call) => callsHami(index, call))
+        .map(({ service }) => service),
+    );
+    for (const service of index.all('Service').filter((each) => each.get('spec', 'type').text !== 'ExternalName')) {
+      const at = service.get('spec', 'selector');
+      yield* unmatched(index, at, mapSelector(at), called.has(service));
+    }
+    for (const resource of index.all('NetworkPolicy', 'PodDisruptionBudget')) {
+      const at = resource.get('spec', resource.kind === 'NetworkPolicy' ? 'podSelector' : 'selector');
+      for (const problem of unmatched(index, at, labelSelector(at), false)) yield { ...problem, severity: 'warning' };
+    }
+    for (const { resource, labels, template } of workloadsOf(index)) {
+      const at = resource.get('spec', 'selector');
+      if (resource.group !== 'apps' || matches(labelSelector(at), labels)) continue;
+      const message = `${resource} selects ${formatSelector(labelSelector(at))}, which its own pod template does not match.`;
+      yield { severity: 'error', at, related: template.get('metadata', 'labels'), message };
+    }
+  },
+};
+
+function* unmatched(index: ObjectIndex, at: Field, selector: Selector, isCalled: boolean): Iterable<Problem> {
+  if (selector.length === 0 || selectPods(index, at.owner.namespace, selector).length > 0) return;
+  const near = nearestMiss(index, at.owner.namespace, selector);
+  // With fewer labels, a pod of HAMi's may come close by chance.
+  const isHami =
+    isCalled ||
+    selector.some(({ key }) => key === ROLE_LABEL) ||
+    (selector.length > 2 && !!near && runsHami(near.workload));
+  const actual = near && runningLabels(near.workload)[0].get(near.key);
+  const hint = near ? ` The nearest is ${near.workload}, whose label ${near.key} is ${actual ?? 'not set'}.` : '';
+  const needsComponent = near?.key === ROLE_LABEL && actual === undefined;
+  yield {
+    severity: brokenLink(isHami),
+    at,
+    related: near?.workload.template.get('metadata', 'labels'),
+    message: `${at.owner} selects ${formatSelector(selector)}, which no pod matches.${hint}`,
+    remedy: needsComponent
+      ? `Label the extender's pods ${COMPONENT_LABEL.key}=${COMPONENT_LABEL.value}: it marks only those as leader.`
+      : undefined,
+  };
+}
+
+/** A pod that meets all requirements but one. Long selectors are not searched. */
+function nearestMiss(
+  index: ObjectIndex,
+  namespace: string | undefined,
+  selector: Selector,
+): { workload: Workload; key: string } | undefined {
+  if (selector.length < 2 || selector.length > 16) return undefined;
+  const misses = selector.flatMap((dropped) => {
+    const rest = selector.filter((each) => each !== dropped);
+    return selectPods(index, namespace, rest)
+      .slice(0, 1)
+      .map((workload) => ({ workload, key: dropped.key }));
+  });
+  return misses[0];
+}

@@ -1,0 +1,50 @@
+import { installsOf } from '../hami/installs';
+import { isLoopback, listenerFor } from '../hami/listeners';
+import { extenderBehind } from '../links/calls';
+import { webhookName } from '../links/faults';
+import { isExposed, portsLeadingTo } from '../links/services';
+import type { Rule } from '../rule';
+
+export const webhookUrl: Rule = {
+  id: 'webhook-url',
+  topic: 'Ports',
+  summary: "HAMi's webhook has a URL that nothing serves",
+  why: 'A URL is dialled from the API server, outside the pod network. It needs a node port, a host port or a load balancer.',
+  severities: {
+    error: 'when it is no https URL, or a loopback address whose port nothing opens',
+    warning: 'when no object exposes the extender, or the host is a name that only cluster DNS knows',
+  },
+  fix: 'Use `clientConfig.service`, or expose the extender on the port in the URL.',
+  *check(index) {
+    for (const { extender, webhooks } of installsOf(index)) {
+      const listener = listenerFor(extender.workload, '/webhook');
+      const ports = listener ? portsLeadingTo(index, extender.workload, listener.port) : [];
+      // A load balancer or an Ingress may answer under any name and port.
+      const mayBeProxied =
+        index.all('Ingress').length > 0 ||
+        extender.workload.hasHostNetwork ||
+        ports.some(({ service }) => isExposed(service));
+      for (const call of webhooks.filter(({ entry }) => entry.get('clientConfig', 'url').exists)) {
+        const { address, at } = call;
+        const lead = `${webhookName(call)} calls ${at.text}`;
+        const related = ports[0]?.field;
+        const offer = ports.map(
+          ({ service, field }) =>
+            `${service} has ${field.get('nodePort').number ? `node port ${field.get('nodePort').number}` : 'no fixed node port'}`,
+        );
+        const unserved = `${lead}, but no node port or host port ${address?.port} leads to ${extender.workload}. ${offer.join('; ') || 'It has no Service'}.`;
+        if (address?.scheme !== 'https') {
+          yield { severity: 'error', at, message: `${lead}, which is not an https URL.` };
+        } else if (call.serviceRef) {
+          yield {
+            severity: 'warning',
+            at,
+            message: `${lead}, but most API servers cannot look up names in cluster DNS.`,
+          };
+        } else if (!extenderBehind(call) && (isLoopback(address.host) || !mayBeProxied)) {
+          yield { severity: isLoopback(address.host) ? 'error' : 'warning', at, related, message: unserved };
+        }
+      }
+    }
+  },
+};

@@ -1,0 +1,78 @@
+import { Command, InvalidArgumentError, Option } from 'commander';
+import { parseExternal } from '../../checks/external';
+import type { ExternalObject, Waiver } from '../../checks/options';
+import { HOW_TO_FIND_KUBE_VERSION } from '../../model/kube-version';
+import { EXIT, Failure, Io } from '../io';
+import { VERSION } from '../version';
+
+interface Flags {
+  readonly format: 'text' | 'json' | 'sarif';
+  readonly strict?: boolean;
+  readonly kubeVersion?: string;
+  readonly external?: ExternalObject[];
+  readonly waive?: Waiver[];
+}
+
+export function registerCheck(program: Command, io: Io): void {
+  program
+    .command('check')
+    .description('Check that the links between Kubernetes objects hold, in any manifests.')
+    .argument('<path...>', 'YAML or JSON files, folders of them, or - for standard input')
+    .addOption(
+      new Option('--format <format>', 'the form of the report').choices(['text', 'json', 'sarif']).default('text'),
+    )
+    .option('--strict', 'exit 1 on warnings too')
+    .option('--kube-version <version>', "the cluster's version (default: that of a kube-scheduler image in the input)")
+    .option(
+      '--external <Kind/[namespace/]name>',
+      'an object that is made elsewhere; repeat it, or use commas',
+      addExternal,
+    )
+    .option('--waive <rule=reason>', "accept a rule's findings; repeatable", addWaiver)
+    .addHelpText('after', '\nExample:\n  helm template hami hami-charts/hami -n kube-system | cdk8s-hami check -')
+    .action((paths: string[], flags: Flags) => check(paths, flags, io));
+}
+
+function addExternal(text: string, earlier: ExternalObject[] = []): ExternalObject[] {
+  const added = text.split(',').map((entry) => {
+    const external = parseExternal(entry);
+    if (!external) throw new InvalidArgumentError('Write Kind/name or Kind/namespace/name, as in Secret/hami-tls.');
+    return external;
+  });
+  return [...earlier, ...added];
+}
+
+function addWaiver(text: string, earlier: Waiver[] = []): Waiver[] {
+  const [, rule, reason] = /^([^=]+)=(.*\S.*)$/s.exec(text) ?? [];
+  if (!rule || !reason) throw new InvalidArgumentError('A waiver needs a reason: write RULE=REASON.');
+  return [...earlier, { rule, reason }];
+}
+
+async function check(paths: readonly string[], flags: Flags, io: Io): Promise<void> {
+  const [{ readManifests }, { checkLocated }, { kubeMinorOf }] = await Promise.all([
+    import('../read-manifests'),
+    import('../../checks/run'),
+    import('../../checks/target'),
+  ]);
+  const { kubeVersion, external, waive: waivers } = flags;
+  if (kubeVersion !== undefined && kubeMinorOf(kubeVersion) === undefined) {
+    const message = `--kube-version "${kubeVersion}" is not a version such as v1.34.3. ${HOW_TO_FIND_KUBE_VERSION}.`;
+    throw new Failure(EXIT.unusable, message);
+  }
+  const documents = await readManifests(paths, io);
+  const findings = checkLocated(documents.objects, { kubeVersion, external, waivers }, (object, path) =>
+    documents.locate(object, path),
+  );
+  if (flags.format === 'text') {
+    const { formatFindings } = await import('../../checks/report/text');
+    const count = documents.objects.length;
+    const colour = io.outIsTerminal && !process.env.NO_COLOR;
+    io.out(formatFindings(findings, { colour }) || `No findings in ${count} ${count === 1 ? 'object' : 'objects'}.\n`);
+  } else {
+    const { toSarif } = await import('../../checks/report/sarif');
+    io.out(`${JSON.stringify(flags.format === 'sarif' ? toSarif(findings, VERSION) : { findings }, null, 2)}\n`);
+  }
+  if (findings.some(({ severity }) => severity === 'error' || (flags.strict && severity === 'warning'))) {
+    throw new Failure(EXIT.wrong);
+  }
+}

@@ -1,0 +1,58 @@
+import { Documents } from '../manifest/documents';
+import { manifestFiles } from '../manifest/files';
+import { decodeText } from '../yaml/decode';
+import { YamlError } from '../yaml/error';
+import { EXIT, Failure, Io } from './io';
+import { describeSystemError, displayName, readInput } from './read-input';
+
+/** For all the files of one run together. */
+export const MAX_MANIFEST_MIB = 32;
+
+/** Reads files, folders and `-`. No objects at all is a failure, so that a render that failed cannot pass. */
+export async function readManifests(paths: readonly string[], io: Io): Promise<Documents> {
+  const documents = new Documents();
+  let room = MAX_MANIFEST_MIB * 2 ** 20;
+  for (const path of new Set(paths.flatMap(filesAt))) {
+    const bytes = await readInput(path, room, io);
+    room -= bytes.length;
+    if (room < 0) {
+      const message = `${displayName(path)} takes the input past ${MAX_MANIFEST_MIB} MiB. Leave out CRDs, or split the input.`;
+      throw new Failure(EXIT.unusable, message);
+    }
+    const before = documents.objects.length;
+    parseInto(documents, displayName(path), bytes);
+    if (path === '-' && !holdsObjects(documents.objects.slice(before))) throw noObjects([path]);
+  }
+  if (!holdsObjects(documents.objects)) throw noObjects(paths);
+  return documents;
+}
+
+function filesAt(path: string): string[] {
+  try {
+    return path === '-' ? [path] : manifestFiles(path);
+  } catch (error) {
+    const culprit = (error as NodeJS.ErrnoException).path ?? path;
+    throw new Failure(EXIT.unusable, `Cannot read ${culprit}: ${describeSystemError(error)}. Check the path.`);
+  }
+}
+
+function parseInto(documents: Documents, file: string, bytes: Uint8Array): void {
+  try {
+    documents.add(file, decodeText(bytes));
+  } catch (error) {
+    if (!(error instanceof YamlError)) throw error;
+    throw new Failure(EXIT.unusable, `${file}${error.line ? `:${error.line}` : ''}: ${error.message}`);
+  }
+}
+
+function holdsObjects(objects: readonly unknown[]): boolean {
+  return objects.some((object) => typeof (object as { kind?: unknown }).kind === 'string');
+}
+
+function noObjects(paths: readonly string[]): Failure {
+  const names = paths.map(displayName).join(', ');
+  return new Failure(
+    EXIT.unusable,
+    `No Kubernetes objects in ${names}. Look for an error in the step that renders them.`,
+  );
+}

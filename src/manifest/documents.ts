@@ -1,0 +1,67 @@
+import { YamlError } from '../yaml/error';
+import { lineAt, nodeAt, Path, toJson, YamlNode } from '../yaml/node';
+import { parseYaml } from '../yaml/parse';
+import { listItems } from './resource';
+
+export interface SourceLocation {
+  readonly file: string;
+  readonly line: number;
+}
+
+interface Origin {
+  readonly file: string;
+  readonly text: string;
+  readonly node: YamlNode;
+}
+
+/** Objects read from YAML or JSON text, which remember their files and lines. */
+export class Documents {
+  /** Lists are opened. A document that is no object at all is kept, wrapped so that it has a line. */
+  readonly objects: unknown[] = [];
+  private readonly origins = new Map<unknown, Origin>();
+  private readonly splitTexts = new Map<string, string[]>();
+
+  /** Adds the documents of one file. Throws a `YamlError`. */
+  add(file: string, text: string): void {
+    for (const node of parseYaml(text, { allowDuplicateKeys: true })) this.addValue(toJson(node), { file, text, node });
+  }
+
+  /** The line of the path's deepest part that exists. The path may go on into a file that a ConfigMap holds. */
+  locate(object: unknown, path: Path): SourceLocation | undefined {
+    const origin = this.origins.get(object);
+    return origin && { file: origin.file, line: lineAt(origin.node, path) + this.linesIntoText(origin, path) };
+  }
+
+  private addValue(value: unknown, origin: Origin): void {
+    // A bare array is how `jq` and `JSON.stringify` write several objects.
+    const items = Array.isArray(value) ? value : listItems(value);
+    if (items) {
+      const list = Array.isArray(value) ? origin.node : nodeAt(origin.node, ['items']);
+      items.forEach((item, at) => this.addValue(item, { ...origin, node: nodeAt(list, [at]) ?? origin.node }));
+    } else if (value !== null) {
+      const object = typeof value === 'object' ? value : { value };
+      this.objects.push(object);
+      this.origins.set(object, origin);
+    }
+  }
+
+  /** Only a literal block keeps the lines of the file that it holds. */
+  private linesIntoText(origin: Origin, path: Path): number {
+    const depth = path.findIndex((_, at) => nodeAt(origin.node, path.slice(0, at))?.kind === 'scalar');
+    const holder = depth < 0 ? undefined : nodeAt(origin.node, path.slice(0, depth));
+    if (holder?.kind !== 'scalar' || !/:\s+\|[-+\d]*\s*(#.*)?$/.test(this.lineOf(origin, holder.line))) return 0;
+    try {
+      const [embedded] = parseYaml(holder.text, { allowDuplicateKeys: true });
+      return embedded ? lineAt(embedded, path.slice(depth)) : 0;
+    } catch (error) {
+      if (error instanceof YamlError) return 0;
+      throw error;
+    }
+  }
+
+  private lineOf({ text }: Origin, line: number): string {
+    const lines = this.splitTexts.get(text) ?? text.split(/\r\n?|\n/);
+    this.splitTexts.set(text, lines);
+    return lines[line - 1] ?? '';
+  }
+}

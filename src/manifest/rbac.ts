@@ -1,0 +1,155 @@
+import { BUILT_IN_RULES, isBuiltInRole, PolicyRule } from './built-in-roles';
+import type { Field } from './field';
+import { NamespacedMap, sameNamespace } from './namespaced-map';
+import { memoize, ObjectIndex } from './object-index';
+import type { Resource } from './resource';
+import { LabelIndex, labelSelector } from './selector';
+
+/** A service account. */
+export interface Account {
+  readonly name: string;
+  readonly namespace?: string;
+}
+
+/** One request to the API server, as RBAC sees it. */
+export interface Access {
+  readonly verb: string;
+  readonly group: string;
+  /** With its subresource, as in `pods/binding`. */
+  readonly resource: string;
+  /** Absent for a request across the cluster. `{}` is a namespace that the manifests leave open. */
+  readonly within?: { readonly namespace?: string };
+  readonly name?: string;
+}
+
+/** What one binding gives to its subjects. */
+export interface Grant {
+  readonly binding: Resource;
+  readonly roleName: string;
+  readonly role?: Resource;
+  readonly isBuiltIn: boolean;
+  readonly rules: readonly PolicyRule[];
+  /** The role is neither here, nor built in, nor declared as made elsewhere. It grants nothing. */
+  readonly isDangling: boolean;
+  /** The role may hold more than `rules`. */
+  readonly isOpenEnded: boolean;
+}
+
+export function formatAccount({ name, namespace }: Account): string {
+  return namespace === undefined ? name : `${namespace}/${name}`;
+}
+
+/** The account in `system:serviceaccount:NAMESPACE:NAME`. */
+export function parseUsername(username: string): Account | undefined {
+  const [, namespace, name] = /^system:serviceaccount:([^:]+):([^:]+)$/.exec(username) ?? [];
+  return name === undefined ? undefined : { name, namespace };
+}
+
+/** The service account that one of a binding's subjects names, if it names one. */
+export function subjectAccount(subject: Field): Account | undefined {
+  const [kind, name] = [subject.get('kind').text, subject.get('name').text];
+  if (name === undefined) return undefined;
+  if (kind === 'User') return parseUsername(name);
+  return kind === 'ServiceAccount'
+    ? { name, namespace: subject.get('namespace').text ?? subject.owner.namespace }
+    : undefined;
+}
+
+/** Stands for every account's name, in a binding to a group of accounts. */
+const EVERY_ACCOUNT = '';
+
+/** Effective RBAC: what the bindings among a set of objects let an account do. */
+export class Rbac {
+  readonly grants: readonly Grant[];
+  private readonly byAccount = new NamespacedMap<Grant>();
+  private readonly clusterRoles = new LabelIndex<Resource>();
+
+  constructor(private readonly index: ObjectIndex) {
+    for (const role of index.all('ClusterRole')) this.clusterRoles.add(undefined, role.labels, role);
+    this.grants = index.all('ClusterRoleBinding', 'RoleBinding').map((binding) => this.readGrant(binding));
+    for (const grant of this.grants) {
+      for (const subject of grant.binding.get('subjects').items) {
+        const account = subjectAccount(subject) ?? groupOfAccounts(subject);
+        if (account) this.byAccount.add(account.namespace, account.name, grant);
+      }
+    }
+  }
+
+  grantsOf({ name, namespace }: Account): Grant[] {
+    return [...this.byAccount.get(namespace, name), ...this.byAccount.get(namespace, EVERY_ACCOUNT)];
+  }
+
+  /** The grant that allows this request, if one is known to. */
+  grantFor(account: Account, access: Access): Grant | undefined {
+    return this.grantsOf(account).find((grant) => allows(grant, access));
+  }
+
+  /** `unknown` when the answer lies in a role whose rules are not among the objects. */
+  can(account: Account, access: Access): 'yes' | 'no' | 'unknown' {
+    const grants = this.grantsOf(account);
+    if (grants.some((grant) => allows(grant, access))) return 'yes';
+    return grants.some((grant) => grant.isOpenEnded && reaches(grant, access)) ? 'unknown' : 'no';
+  }
+
+  private readGrant(binding: Resource): Grant {
+    const kind = binding.get('roleRef', 'kind').text === 'Role' ? 'Role' : 'ClusterRole';
+    const roleName = binding.get('roleRef', 'name').text ?? '';
+    const namespace = kind === 'Role' ? binding.namespace : undefined;
+    const role = this.index.find(kind, roleName, namespace);
+    const isBuiltIn = isBuiltInRole(kind, roleName, namespace);
+    const grant = { binding, roleName, role, isBuiltIn, isDangling: false };
+    if (role) {
+      // A controller fills an aggregated role, also from roles that are not here.
+      const isOpenEnded = role.get('aggregationRule').exists && role.get('rules').items.length === 0;
+      return { ...grant, rules: this.withAggregated(role).flatMap(rulesOf), isOpenEnded };
+    }
+    const rules = isBuiltIn ? BUILT_IN_RULES.get(`${kind}/${roleName}`) : undefined;
+    const exists = isBuiltIn || this.index.isExternal(kind, roleName, namespace);
+    return { ...grant, rules: rules ?? [], isOpenEnded: exists && !rules, isDangling: !exists };
+  }
+
+  private withAggregated(role: Resource): Resource[] {
+    const roles = new Set([role]);
+    for (const each of roles) {
+      for (const selector of each.get('aggregationRule', 'clusterRoleSelectors').items) {
+        for (const part of this.clusterRoles.select(undefined, labelSelector(selector))) roles.add(part);
+      }
+    }
+    return [...roles];
+  }
+}
+
+export const rbacOf = memoize((index: ObjectIndex) => new Rbac(index));
+
+const rulesOf = memoize((role: Resource): PolicyRule[] =>
+  role.get('rules').items.map((rule) => ({
+    apiGroups: rule.get('apiGroups').texts,
+    resources: rule.get('resources').texts,
+    verbs: rule.get('verbs').texts,
+    resourceNames: rule.get('resourceNames').texts,
+  })),
+);
+
+function groupOfAccounts(subject: Field): Account | undefined {
+  const match = /^system:(?:authenticated|serviceaccounts(?::(.+))?)$/.exec(subject.get('name').text ?? '');
+  return match && subject.get('kind').text === 'Group' ? { name: EVERY_ACCOUNT, namespace: match[1] } : undefined;
+}
+
+function reaches({ binding }: Grant, { within }: Access): boolean {
+  if (binding.kind === 'ClusterRoleBinding') return true;
+  return within !== undefined && sameNamespace(binding.namespace, within.namespace);
+}
+
+export function allows(grant: Grant, access: Access): boolean {
+  return reaches(grant, access) && grant.rules.some((rule) => ruleAllows(rule, access));
+}
+
+function ruleAllows(rule: PolicyRule, { verb, group, resource, name }: Access): boolean {
+  const lists = (values: readonly string[], value: string): boolean => values.includes(value) || values.includes('*');
+  return (
+    lists(rule.verbs, verb) &&
+    lists(rule.apiGroups, group) &&
+    (lists(rule.resources, resource) || rule.resources.includes(resource.replace(/^[^/]*\//, '*/'))) &&
+    (rule.resourceNames.length === 0 || (name !== undefined && rule.resourceNames.includes(name)))
+  );
+}

@@ -1,0 +1,92 @@
+import type { Field } from './field';
+import { NamespacedMap } from './namespaced-map';
+
+export type Labels = ReadonlyMap<string, string>;
+
+export interface Requirement {
+  readonly key: string;
+  readonly operator: string;
+  readonly values: readonly string[];
+}
+
+/** Every requirement must hold, so an empty selector matches everything. */
+export type Selector = readonly Requirement[];
+
+/** Reads a plain map, as in a Service's `selector` or a pod's `nodeSelector`. */
+export function mapSelector(field: Field): Selector {
+  return [...field.textMap].map(([key, value]) => ({ key, operator: 'In', values: [value] }));
+}
+
+/** Reads `matchLabels` and `matchExpressions`. */
+export function labelSelector(field: Field): Selector {
+  const expressions = field.get('matchExpressions').items.map((expression) => ({
+    key: expression.get('key').text ?? '',
+    operator: expression.get('operator').text ?? '',
+    values: expression.get('values').texts,
+  }));
+  return [...mapSelector(field.get('matchLabels')), ...expressions];
+}
+
+/** Whether a label's value, or its absence, meets a requirement. */
+export function meets({ operator, values }: Requirement, value: string | undefined): boolean {
+  switch (operator) {
+    case 'In':
+      return value !== undefined && values.includes(value);
+    case 'NotIn':
+      return value === undefined || !values.includes(value);
+    case 'Exists':
+      return value !== undefined;
+    case 'DoesNotExist':
+      return value === undefined;
+    case 'Gt':
+      return Number(value) > Number(values[0]);
+    case 'Lt':
+      return Number(value) < Number(values[0]);
+    default:
+      return false;
+  }
+}
+
+export function matches(selector: Selector, labels: Labels): boolean {
+  return selector.every((requirement) => meets(requirement, labels.get(requirement.key)));
+}
+
+/** Whether no set of labels can match both. */
+export function excludeEachOther(one: Selector, other: Selector): boolean {
+  const excludes = (narrow: Requirement, wide: Requirement): boolean =>
+    (narrow.operator === 'In' && !narrow.values.some((value) => meets(wide, value))) ||
+    (narrow.operator === 'DoesNotExist' && !meets(wide, undefined));
+  return one.some((a) => other.some((b) => a.key === b.key && (excludes(a, b) || excludes(b, a))));
+}
+
+/** Writes a selector as `kubectl --selector` takes it. */
+export function formatSelector(selector: Selector): string {
+  const format = ({ key, operator, values }: Requirement): string => {
+    if (operator === 'Exists' || operator === 'DoesNotExist') return operator === 'Exists' ? key : `!${key}`;
+    if (operator === 'In' && values.length === 1) return `${key}=${values[0]}`;
+    return `${key} ${operator.toLowerCase()} (${values.join(',')})`;
+  };
+  return selector.map(format).join(',') || '(everything)';
+}
+
+const EVERYTHING = '';
+
+/** Finds what a selector matches by its rarest label, so that many selectors over many objects stay linear. */
+export class LabelIndex<T> {
+  private readonly entries = new NamespacedMap<{ readonly item: T; readonly labels: Labels }>();
+
+  /** An item whose labels change at run time may be added once for each set. */
+  add(namespace: string | undefined, labels: Labels, item: T): void {
+    const entry = { item, labels };
+    this.entries.add(namespace, EVERYTHING, entry);
+    for (const [key, value] of labels) this.entries.add(namespace, `${key}=${value}`, entry);
+  }
+
+  select(namespace: string | undefined, selector: Selector): T[] {
+    const candidates = selector
+      .filter(({ operator, values }) => operator === 'In' && values.length === 1)
+      .map(({ key, values }) => this.entries.get(namespace, `${key}=${values[0]}`))
+      .reduce((fewest, next) => (next.length < fewest.length ? next : fewest), this.entries.get(namespace, EVERYTHING));
+    return [...new Set(candidates.filter(({ labels }) => matches(selector, labels)).map(({ item }) => item))];
+  }
+}

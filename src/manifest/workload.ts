@@ -1,0 +1,97 @@
+import { Container } from './container';
+import type { Field } from './field';
+import { memoize, ObjectIndex } from './object-index';
+import type { Account } from './rbac';
+import type { KnownKind, Resource } from './resource';
+import { labelSelector, Labels, mapSelector, Selector } from './selector';
+
+const TEMPLATE_PATHS = new Map<KnownKind, string[]>([
+  ['Deployment', ['spec', 'template']],
+  ['DaemonSet', ['spec', 'template']],
+  ['StatefulSet', ['spec', 'template']],
+  ['ReplicaSet', ['spec', 'template']],
+  ['ReplicationController', ['spec', 'template']],
+  ['Job', ['spec', 'template']],
+  ['CronJob', ['spec', 'jobTemplate', 'spec', 'template']],
+  ['Pod', []],
+]);
+
+/** An object that makes pods, or a bare Pod, seen through its pod template. */
+export class Workload {
+  readonly namespace?: string;
+  readonly spec: Field;
+  /** The labels in the template. Controllers and the pods themselves may add more. */
+  readonly labels: Labels;
+  readonly account: Account;
+  /** Init containers too. */
+  readonly containers: readonly Container[];
+
+  constructor(
+    readonly resource: Resource,
+    readonly template: Field,
+  ) {
+    this.namespace = resource.namespace;
+    this.spec = template.get('spec');
+    this.labels = template.get('metadata', 'labels').textMap;
+    this.account = { name: this.accountField.text ?? 'default', namespace: this.namespace };
+    const isSidecar = (field: Field): boolean => field.get('restartPolicy').text === 'Always';
+    this.containers = [
+      ...this.spec.get('initContainers').items.map((field) => new Container(this, field, isSidecar(field))),
+      ...this.spec.get('containers').items.map((field) => new Container(this, field, true)),
+    ];
+  }
+
+  get accountField(): Field {
+    const [current, deprecated] = [this.spec.get('serviceAccountName'), this.spec.get('serviceAccount')];
+    return current.text === undefined && deprecated.text !== undefined ? deprecated : current;
+  }
+
+  get isDaemonSet(): boolean {
+    return this.resource.kind === 'DaemonSet';
+  }
+
+  get hasHostNetwork(): boolean {
+    return this.spec.get('hostNetwork').isTrue;
+  }
+
+  get declaredPorts(): Field[] {
+    return this.containers.flatMap((container) => container.field.get('ports').items);
+  }
+
+  /** The number that a port's number or name stands for in this pod. */
+  portNumber(port: number | string | undefined): number | undefined {
+    if (typeof port !== 'string') return port;
+    return this.declaredPorts.find((declared) => declared.get('name').text === port)?.get('containerPort').number;
+  }
+
+  /** The pod runs on nodes that match any one of these. */
+  get nodeSelectors(): Selector[] {
+    const always = mapSelector(this.spec.get('nodeSelector'));
+    const required = this.spec.get('affinity', 'nodeAffinity', 'requiredDuringSchedulingIgnoredDuringExecution');
+    const terms = required.get('nodeSelectorTerms').items;
+    return terms.length === 0 ? [always] : terms.map((term) => [...always, ...labelSelector(term)]);
+  }
+
+  toString(): string {
+    return String(this.resource);
+  }
+}
+
+/** Every workload. The running Pods and the ReplicaSets of one that is here do not count again. */
+export const workloadsOf = memoize((index: ObjectIndex): readonly Workload[] =>
+  [...TEMPLATE_PATHS].flatMap(([kind, path]) =>
+    index
+      .all(kind)
+      .filter((resource) => !hasOwnerIn(index, resource))
+      .map((resource) => new Workload(resource, resource.get(...path))),
+  ),
+);
+
+function hasOwnerIn(index: ObjectIndex, resource: Resource): boolean {
+  return resource.get('metadata', 'ownerReferences').items.some((owner) => {
+    const kind = [...TEMPLATE_PATHS.keys()].find((candidate) => candidate === owner.get('kind').text);
+    const name = owner.get('name').text;
+    if (kind && index.find(kind, name, resource.namespace)) return true;
+    return kind === 'ReplicaSet' && !!index.find('Deployment', name?.replace(/-[^-]*$/, ''), resource.namespace);
+  });
+}
