@@ -23,7 +23,11 @@ const importDirections = Object.entries(MAY_IMPORT).map(([folder, allowed]) => {
   const patterns = [{ regex: `^(\\.\\./)+(${barred.join('|')})/`, message: `src/${folder} may not import this.` }];
   if (!MAY_USE_CDK8S.includes(folder)) {
     const message = `src/${folder} works on plain data.`;
-    patterns.push({ regex: '^(cdk8s|constructs)|/imports/', allowTypeImports: folder === 'model', message });
+    patterns.push({
+      regex: '^(cdk8s|constructs)|/imports/',
+      allowTypeImports: ['model', 'testing'].includes(folder),
+      message,
+    });
   }
   if (folder !== 'cluster') {
     patterns.push({ regex: '^@kubernetes/client-node', message: 'Only src/cluster talks to a cluster.' });
