@@ -32,7 +32,7 @@ export class Hami extends Construct {
     super(scope, id);
     const chart = Chart.of(this);
     const report = new Report();
-    const installation = resolveInstallation(props, report, chart.namespace);
+    const installation = resolveInstallation(props, report, { defaultNamespace: chart.namespace });
     this.components = addComponents(this, installation, report);
     this.namespace = installation.namespace;
     this.hamiVersion = installation.hamiVersion;

@@ -50,14 +50,13 @@ const SOURCES = {
   ],
 } satisfies Record<string, readonly [Source, ...Source[]]>;
 
-export const CERTGEN_TAG = 'v1.6.9';
 export const MOCK_TAG = '1.0.1';
 
 export function resolveImage(
   kind: keyof typeof SOURCES,
   own: ImageProps = {},
   all: ImagesProps = {},
-  defaultTag: string,
+  defaultTag = '',
 ): Image {
   const givenRegistry = all.registry || own.registry;
   const sources: readonly Source[] = SOURCES[kind];
@@ -66,12 +65,14 @@ export function resolveImage(
   const candidates = (own.repository === undefined ? sources : sources.filter(inRepository))
     // The longest repository that fits is the most telling.
     .toSorted((a, b) => (own.repository === undefined ? 0 : b.repository.length - a.repository.length));
-  const source =
-    candidates.find(({ registry, inChina }) => (wantsChina ? inChina : registry === givenRegistry)) ?? candidates[0];
+  const source: Source =
+    candidates.find(({ registry, inChina }) => (wantsChina ? inChina : registry === own.registry)) ??
+    candidates[0] ??
+    SOURCES[kind][0];
 
-  const registry = givenRegistry ?? (source ?? SOURCES[kind][0]).registry;
-  const repository = own.repository ?? (source ?? SOURCES[kind][0]).repository;
-  const tag = own.tag ?? source?.tag ?? defaultTag;
+  const registry = givenRegistry ?? source.registry;
+  const repository = own.repository ?? source.repository;
+  const tag = own.tag ?? source.tag ?? defaultTag;
   return {
     registry,
     repository,

@@ -14,7 +14,7 @@ import { MockDevicePlugin, resolveMockDevicePlugin } from './resolve/mock-device
 import { Platform, resolvePlatform } from './resolve/platform';
 import { resolveScheduler, Scheduler } from './resolve/scheduler';
 import { resolveTls, Tls } from './resolve/tls';
-import { resolveHamiVersion, resolveKubeVersion, withoutLacking } from './resolve/versions';
+import { resolveHamiVersion, resolveKubeVersion, versionIn, withoutLacking } from './resolve/versions';
 import { resolveWebhook, Webhook } from './resolve/webhook';
 import { refuseOwnLabels } from './resolve/workload';
 import { hamiProps } from './schema/hami';
@@ -26,6 +26,8 @@ export interface Installation extends Platform {
   readonly release: HamiRelease;
   readonly hamiVersion: string;
   readonly namespace: string;
+  /** The values themselves name the namespace, so it does not follow a Helm release's. */
+  readonly fixedNamespace?: boolean;
   readonly names: Names;
   readonly labels: StringMap;
   readonly annotations: StringMap;
@@ -45,10 +47,19 @@ export interface Installation extends Platform {
   readonly props: ValidProps;
 }
 
+export interface ResolveOptions {
+  readonly defaultNamespace?: string;
+  readonly allowUnknownKeys?: boolean;
+}
+
 /** Checks the props and fills in the defaults. Throws an `InvalidSettingsError` with all that is wrong. */
-export function resolveInstallation(input: unknown, report: Report, defaultNamespace = 'kube-system'): Installation {
+export function resolveInstallation(input: unknown, report: Report, options: ResolveOptions = {}): Installation {
+  const { defaultNamespace = 'kube-system', allowUnknownKeys = false } = options;
   const { value, faults } = validate(hamiProps, defined(input ?? {}));
-  for (const { path, message } of faults) report.error(path, message);
+  for (const { path, message, unknownKey } of faults) {
+    if (unknownKey && allowUnknownKeys) report.warn(path, message);
+    else report.error(path, message);
+  }
   if (value === undefined) throw new InvalidSettingsError(report.notices);
 
   const given = value as ValidProps;
@@ -70,7 +81,7 @@ export function resolveInstallation(input: unknown, report: Report, defaultNames
     ...resolvePlatform(context, Boolean(devicePlugin ?? mockDevicePlugin)),
     kube,
     release,
-    hamiVersion,
+    hamiVersion: versionIn(scheduler.extender.image.tag, release) ?? hamiVersion,
     namespace,
     names,
     labels: props.labels ?? {},

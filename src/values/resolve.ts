@@ -65,10 +65,10 @@ export function resolveValues({ files, given, labels = {}, allowUnknownKeys = fa
   const draft = new Draft(merged, settings, report);
   for (const [prop, one] of Object.entries(inForce)) if (one) draft.set(prop, one.text);
   derive(draft);
-  const installation = resolveInstallation(draft.props, report);
+  const installation = resolveInstallation(draft.props, report, { allowUnknownKeys });
   remark(draft, settings, installation);
   if (draft.get('hamiVersion') === undefined) compareChartVersion(files, installation, report);
-  return { installation, report };
+  return { installation: { ...installation, fixedNamespace: override !== undefined }, report };
 }
 
 /** A HelmRelease or an Application says where HAMi runs. Installing it elsewhere would take its cluster-wide objects. */

@@ -1,6 +1,6 @@
 import type { Installation } from '../../model/installation';
 import { KUBE_SCHEDULER_PORT, KubeScheduler } from '../../model/resolve/kube-scheduler';
-import { writeYaml } from '../../yaml/write';
+import { alwaysQuoted, writeYaml } from '../../yaml/write';
 import { ConfigFile } from '../shared/config-file';
 import type { Objects } from '../shared/objects';
 import { container, ContainerSpec, RESTRICTED_CONTAINER, scalar } from '../shared/pod';
@@ -18,7 +18,7 @@ export function addSchedulerConfig(objects: Objects): ConfigFile {
     leaderElection: {
       leaderElect: scheduler.leaderElection,
       resourceName: scheduler.name,
-      resourceNamespace: namespace,
+      resourceNamespace: alwaysQuoted(namespace),
     },
     profiles: [{ schedulerName: scheduler.name }],
     extenders: [

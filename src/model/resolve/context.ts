@@ -43,7 +43,7 @@ export interface Context {
   readonly report: Report;
   readonly kube: KubeVersion;
   readonly release: HamiRelease;
-  /** Such as `2.11.0`. */
+  /** The version for an image without a tag, such as `2.11.0`. */
   readonly hamiVersion: string;
   readonly namespace: string;
   readonly names: Names;

@@ -16,7 +16,7 @@ export interface MockDevicePlugin {
 }
 
 /** These expect Ascend's section to be a list of chips, and crash on the map that HAMi has had since 2.9. */
-const READS_OLD_CONFIG = /^v?(0\.|1\.0\.[01](@|$))/;
+export const READS_OLD_CONFIG = /^v?(0\.|1\.0\.[01](@|$))/;
 
 export function resolveMockDevicePlugin(context: Context, { config }: Devices): MockDevicePlugin | undefined {
   const { props, report, names } = context;

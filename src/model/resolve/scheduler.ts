@@ -42,7 +42,6 @@ export interface Scheduler {
 
 export const DEFAULT_METRICS_PORT = 9395;
 export const DEFAULT_NODE_PORT = 31998;
-export const DEFAULT_DISRUPTION_BUDGET: DisruptionBudgetProps = { minAvailable: 1 };
 
 const TUNING = {
   '--node-lock-timeout': 'nodeLockTimeout',
@@ -171,15 +170,20 @@ function resolveReplication(
     );
     return { replicas, leaderElection };
   }
-  const budget = Object.keys(given.disruptionBudget ?? {}).length > 0 ? given.disruptionBudget : undefined;
-  const { minAvailable, maxUnavailable } = budget ?? {};
+  const disruptionBudget = disruptionBudgetOf(given);
+  const { minAvailable, maxUnavailable } = disruptionBudget;
   if (minAvailable === '100%' || Number(minAvailable) >= replicas || parseInt(String(maxUnavailable)) === 0) {
     report.warn(
       'scheduler.disruptionBudget',
       'This budget allows no eviction, so it blocks every drain. Leave room for one.',
     );
   }
-  return { replicas, leaderElection, disruptionBudget: budget ?? DEFAULT_DISRUPTION_BUDGET };
+  return { replicas, leaderElection, disruptionBudget };
+}
+
+/** The budget that several replicas get. */
+export function disruptionBudgetOf({ disruptionBudget = {} }: ValidSchedulerProps = {}): DisruptionBudgetProps {
+  return Object.keys(disruptionBudget).length > 0 ? disruptionBudget : { minAvailable: 1 };
 }
 
 function resolveListeners(

@@ -1,7 +1,7 @@
 import { createHash, X509Certificate } from 'node:crypto';
 import { hostOf } from '../addresses';
 import { unique } from '../data';
-import { CERTGEN_TAG, Image, resolveImage } from '../images';
+import { Image, resolveImage } from '../images';
 import type { CertgenTlsProps, CertManagerTlsProps, SecretTlsProps } from '../props/admission';
 import type { Resources } from '../props/kubernetes';
 import type { Context } from './context';
@@ -62,7 +62,7 @@ export function resolveTls(context: Context, refit: Refit | undefined): Tls | un
 
 function resolveCertgen(context: Context, given: CertgenTlsProps, hosts: readonly string[]): CertgenTls {
   const { props, names } = context;
-  const image = resolveImage('certgen', given.image, props.images, CERTGEN_TAG);
+  const image = resolveImage('certgen', given.image, props.images);
   const extraHosts = hosts.filter((host) => host !== '127.0.0.1').sort();
   // certgen never reissues a Secret, so other names need another Secret.
   const suffix =

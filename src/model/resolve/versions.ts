@@ -37,6 +37,12 @@ function minorOf(tag: string): string | undefined {
   return /^v?(\d+\.\d+)(?:$|[.@-])/.exec(tag)?.[1];
 }
 
+/** The version of this release that a tag starts with. */
+export function versionIn(tag: string, { minor }: HamiRelease): string | undefined {
+  const version = /^v?(\d+\.\d+\.\d+)/.exec(tag)?.[1];
+  return version?.startsWith(`${minor}.`) ? version : undefined;
+}
+
 /** The version comes from `hamiVersion`, else from the image's tag. No tag may contradict it. */
 export function resolveHamiVersion(props: ValidProps, report: Report): { release: HamiRelease; hamiVersion: string } {
   const tags = TAG_PATHS.flatMap((path) => {
@@ -69,8 +75,7 @@ export function resolveHamiVersion(props: ValidProps, report: Report): { release
       );
     }
   }
-  const exact = [source, ...tagsInUse].map(({ text }) => /^v?(\d+\.\d+\.\d+)/.exec(text)?.[1]);
-  return { release, hamiVersion: exact.find((version) => version?.startsWith(`${minor}.`)) ?? release.defaultVersion };
+  return { release, hamiVersion: versionIn(stated?.text ?? '', release) ?? release.defaultVersion };
 }
 
 /** Takes out the props that this release cannot act on, and says so. */

@@ -1,0 +1,20 @@
+import { InvalidSettingsError, Report } from '../model/report';
+import { chartFiles } from '../output/chart/chart';
+import type { ChartOptions } from './commands/chart';
+import { deliver } from './deliver';
+import { EXIT, Failure, Io } from './io';
+import { formatNotices, render } from './render';
+
+export async function writeChart(options: ChartOptions, io: Io): Promise<void> {
+  const { installation } = await render(options, io);
+  const report = new Report();
+  try {
+    const files = chartFiles(installation, options.chartVersion, report);
+    io.err(formatNotices(report.notices).join(''));
+    deliver(files, 'chart', options, io);
+  } catch (error) {
+    if (!(error instanceof InvalidSettingsError)) throw error;
+    io.err(formatNotices(error.notices).join(''));
+    throw new Failure(EXIT.wrong);
+  }
+}

@@ -1,0 +1,32 @@
+import type { KubeObject } from '../../manifest/object';
+import type { Names } from '../../model/names';
+
+const BEFORE = 'pre-install,pre-upgrade,pre-rollback';
+const AFTER = 'post-install,post-upgrade,post-rollback';
+
+/**
+ * Makes the certificate Jobs and their rights into hooks. The certificate must exist before Helm waits for the
+ * scheduler, and the CA can be patched in only after the webhook exists.
+ */
+export function asHookIfCertgen(object: KubeObject, names: Names): KubeObject {
+  const { name, annotations = {} } = object.metadata;
+  const isJob = object.kind === 'Job';
+  const isRight = name === names.certgen && /^(ServiceAccount|(Cluster)?Role(Binding)?)$/.test(object.kind);
+  if (!isJob && !isRight) return object;
+
+  const { spec } = object as { spec?: { template: { spec: { containers: { name: string }[] } } } };
+  const task = spec?.template.spec.containers[0]?.name;
+  // Argo CD ignores all of a chart's Helm hooks if it finds one of its own.
+  const kept = Object.entries(annotations).filter(([key]) => !key.startsWith('argocd.argoproj.io/hook'));
+  const hook = {
+    'helm.sh/hook': isJob ? (task === 'create' ? BEFORE : AFTER) : `${BEFORE},${AFTER}`,
+    'helm.sh/hook-weight': isJob ? '0' : '-1',
+    'helm.sh/hook-delete-policy': 'before-hook-creation,hook-succeeded',
+  };
+  // Helm replaces a hook each time, so the name needs no hash.
+  const stableName = isJob ? `${names.certgen}-${task}` : name;
+  return {
+    ...object,
+    metadata: { ...object.metadata, name: stableName, annotations: { ...Object.fromEntries(kept), ...hook } },
+  };
+}
