@@ -21,6 +21,8 @@ export interface Metadata {
 /** Keeps an object when it leaves the output, because things that are not ours may depend on it by then. */
 export const NEVER_PRUNE: StringMap = {
   'argocd.argoproj.io/sync-options': 'Prune=false,Delete=false',
+  // Argo CD would otherwise call the app out of sync for as long as the object is kept.
+  'argocd.argoproj.io/compare-options': 'IgnoreExtraneous',
   'kustomize.toolkit.fluxcd.io/prune': 'disabled',
   'helm.sh/resource-policy': 'keep',
 };

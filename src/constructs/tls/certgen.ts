@@ -17,6 +17,8 @@ const MAX_NAME_LENGTH = 63;
 const RUN_AT_EACH_SYNC = {
   'argocd.argoproj.io/hook': 'Sync',
   'argocd.argoproj.io/hook-delete-policy': 'BeforeHookCreation,HookSucceeded',
+  // An overlay that changes a Job, such as kustomize's `images`, does not change its name. Flux then replaces it.
+  'kustomize.toolkit.fluxcd.io/force': 'enabled',
 };
 
 /** A Job cannot be changed, so its name ends in a hash of its finished spec: another spec is another Job. */
