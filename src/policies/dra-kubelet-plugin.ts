@@ -8,7 +8,7 @@ import { draApiVersion } from './dra/api';
 import { confinePlugin } from './dra/confine-plugin';
 import { pluginPod } from './dra/plugin-pod';
 import { pluginRules } from './dra/plugin-rules';
-import { PLUGIN_PROPS } from './dra/plugin-schema';
+import { PLUGIN_PROPS, selectorOf } from './dra/plugin-schema';
 import { addGrant } from './rbac';
 import { PolicyProps, ServiceAccountName, SubjectProvider } from './types';
 import { validate } from './validate';
@@ -177,9 +177,9 @@ export class DraKubeletPlugin extends Construct {
     const { name, namespace, labels, driverName, deviceClass } = valid;
     const metadata = { name, namespace, labels };
     this.serviceAccount = valid.serviceAccount ?? { name, namespace };
-    this.podLabels = { 'app.kubernetes.io/name': name, 'app.kubernetes.io/component': 'kubelet-plugin' };
+    this.podLabels = selectorOf(valid);
 
-    // Objects are applied in this order, so the account is confined before it has any rights.
+    // The policies come first, for tools that apply objects in order.
     confinePlugin(this, valid, this.serviceAccount);
     if (!valid.serviceAccount) new ManifestObject(this, 'account', KubeServiceAccount.manifest({ metadata }));
     addGrant(

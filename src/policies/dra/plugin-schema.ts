@@ -81,6 +81,10 @@ export function pluginDirectories({ kubeletRoot, driverName, cdiRoot }: PluginPr
   };
 }
 
+export function selectorOf({ name }: PluginProps): Record<string, string> {
+  return { 'app.kubernetes.io/name': name, 'app.kubernetes.io/component': 'kubelet-plugin' };
+}
+
 export const PLUGIN_PROPS = SHAPE.superRefine((props, context) => {
   const refuse = (path: (string | number)[], message: string): void =>
     context.addIssue({ code: 'custom', path, message });
@@ -89,6 +93,10 @@ export const PLUGIN_PROPS = SHAPE.superRefine((props, context) => {
       ['serviceAccount', 'namespace'],
       `is "${props.serviceAccount.namespace}", but a pod can use only an account of its own namespace. Give one in "${props.namespace}".`,
     );
+  }
+  for (const [key, value] of Object.entries(selectorOf(props))) {
+    if ((props.labels?.[key] ?? value) !== value)
+      refuse(['labels', key], `selects the pods, and must be "${value}". Remove it.`);
   }
   const taken = new Set(Object.values(pluginDirectories(props)));
   props.hostPaths.forEach(({ path, mountPath = path }, index) => {

@@ -189,7 +189,7 @@ export function nodeAgentSuite(cluster: Cluster) {
 
   test('never lets a claim status through: the policy denies it, or the server has no such field', async () => {
     const fields = Object.keys(claimStatusWrites);
-    const known = fields.slice(0, cluster.minor >= 34 ? 2 : cluster.minor >= 31 ? 1 : 0);
+    const known = fields.slice(0, cluster.minor >= 34 ? 2 : 1);
     for (const field of fields) {
       const { status, body } = await dryRun(cluster.plane, claimStatusWrites[field], tokens.agent);
       expect([field, status, body.status[field]]).toEqual([field, known.includes(field) ? 403 : 200, undefined]);

@@ -15,14 +15,14 @@ export const AUDITED = 'audited';
 
 /** The versions of resource.k8s.io that each server is started with, the preferred one first. */
 export const DRA_APIS: Record<number, string[]> = {
-  30: [],
+  30: ['v1alpha2'],
   31: ['v1alpha3'],
   32: ['v1beta1'],
   33: ['v1beta1', 'v1beta2'],
   34: ['v1', 'v1beta1', 'v1beta2'],
 };
 const GATES: Record<number, string[]> = {
-  30: [],
+  30: ['DynamicResourceAllocation'],
   31: ['DynamicResourceAllocation'],
   32: ['DynamicResourceAllocation', 'DRAAdminAccess', 'DRAResourceClaimDeviceStatus'],
   33: ['DynamicResourceAllocation', 'DRAAdminAccess'],
@@ -88,13 +88,14 @@ export class Cluster {
   }
 
   private async addTenantPod(name: string, nodeName?: string) {
+    const source = { resourceClaimTemplateName: 'gpu' };
     const resources = { requests: { cpu: '100m' }, limits: { cpu: '1', 'example.com/gpu': '1' } };
     await this.plane.must('POST', `${TENANT}/pods`, {
       metadata: { name, labels: { app: 'web' }, annotations: { 'example.com/note': 'a' } },
       spec: {
         nodeName,
         containers: [{ ...podSpec().containers[0], resources }],
-        ...(this.minor >= 31 && { resourceClaims: [{ name: 'gpu', resourceClaimTemplateName: 'gpu' }] }),
+        resourceClaims: [{ name: 'gpu', ...(this.minor >= 31 ? source : { source }) }],
       },
     });
   }

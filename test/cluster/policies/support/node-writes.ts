@@ -142,7 +142,7 @@ function onPods({ minor }: Cluster, domain: string): Table {
     attach: post(`${OTHER_POD}/attach?stdout=true`, {}, 'connect to pods/attach other'),
     'port-forward': post(`${OTHER_POD}/portforward`, {}, 'connect to pods/portforward other'),
     'proxy to a pod': post(`${OTHER_POD}/proxy/a`, {}, 'connect to pods/proxy other'),
-    ...(minor >= 31 && { 'own pod: claim statuses': claimStatusWrites.resourceClaimStatuses }),
+    'own pod: claim statuses': claimStatusWrites.resourceClaimStatuses,
     ...(minor >= 33 && {
       resize: strategic(patch(`${OWN_POD}/resize`, main({ resources: { limits: { cpu: '2' } } }), 'pods/resize own')),
     }),
