@@ -2,16 +2,35 @@ import { YamlError } from '../yaml/error';
 import { lineAt, nodeAt, Path, toJson, YamlNode } from '../yaml/node';
 import { parseYaml } from '../yaml/parse';
 import { listItems } from './resource';
+import { Piece, splitList } from './split-list';
 
 export interface SourceLocation {
   readonly file: string;
   readonly line: number;
 }
 
-interface Origin {
+interface Origin extends Piece {
   readonly file: string;
-  readonly text: string;
   readonly node: YamlNode;
+}
+
+function parsePiece(file: string, piece: Piece): Origin[] {
+  return parseYaml(piece.text, { allowDuplicateKeys: true }).map((node) => ({ ...piece, file, node }));
+}
+
+/** Nothing when the text is not one List that can be read an item at a time. */
+function parseListItems(file: string, text: string): Origin[] | undefined {
+  const list = /^[ \t]*"?kind"?: "?List"?,?\r?$/m.test(text) ? splitList(text) : undefined;
+  if (!list) return undefined;
+  try {
+    const [shell, ...others] = parseYaml(list.shell);
+    const isEmptyList = shell && others.length === 0 && listItems(toJson(shell))?.length === 0;
+    const isPlain = isEmptyList && toJson(nodeAt(shell, ['kind']) ?? shell) === 'List';
+    return isPlain ? list.items.flatMap((item) => parsePiece(file, item)) : undefined;
+  } catch (error) {
+    if (error instanceof YamlError) return undefined;
+    throw error;
+  }
 }
 
 /** Objects read from YAML or JSON text, which remember their files and lines. */
@@ -23,13 +42,18 @@ export class Documents {
 
   /** Adds the documents of one file. Throws a `YamlError`. */
   add(file: string, text: string): void {
-    for (const node of parseYaml(text, { allowDuplicateKeys: true })) this.addValue(toJson(node), { file, text, node });
+    const origins = parseListItems(file, text) ?? parsePiece(file, { text, linesBefore: 0 });
+    for (const origin of origins) this.addValue(toJson(origin.node), origin);
   }
 
   /** The line of the path's deepest part that exists. The path may go on into a file that a ConfigMap holds. */
   locate(object: unknown, path: Path): SourceLocation | undefined {
     const origin = this.origins.get(object);
-    return origin && { file: origin.file, line: lineAt(origin.node, path) + this.linesIntoText(origin, path) };
+    if (!origin) return undefined;
+    return {
+      file: origin.file,
+      line: origin.linesBefore + lineAt(origin.node, path) + this.linesIntoText(origin, path),
+    };
   }
 
   private addValue(value: unknown, origin: Origin): void {

@@ -40,7 +40,7 @@ export class Field {
   }
 
   get items(): Field[] {
-    return Array.isArray(this.value) ? Array.from(this.value, (item, at) => new Field(this.owner, item, this, at)) : [];
+    return Array.isArray(this.value) ? [...this.value].map((item, at) => new Field(this.owner, item, this, at)) : [];
   }
 
   get texts(): string[] {
@@ -62,14 +62,16 @@ export class Field {
   }
 
   get(...keys: string[]): Field {
-    return keys.reduce<Field>((field, key) => {
-      const value = isRecord(field.value) && Object.hasOwn(field.value, key) ? field.value[key] : undefined;
-      return new Field(field.owner, value, field, key);
-    }, this);
+    return keys.reduce(childOf, this);
   }
 
   /** The same place with another value, such as the parsed form of a file in a ConfigMap. */
   holding(value: unknown): Field {
     return new Field(this.owner, value, this.parent, this.step);
   }
+}
+
+function childOf(parent: Field, key: string): Field {
+  const { owner, value } = parent;
+  return new Field(owner, isRecord(value) && Object.hasOwn(value, key) ? value[key] : undefined, parent, key);
 }

@@ -145,11 +145,15 @@ export function allows(grant: Grant, access: Access): boolean {
 }
 
 function ruleAllows(rule: PolicyRule, { verb, group, resource, name }: Access): boolean {
-  const lists = (values: readonly string[], value: string): boolean => values.includes(value) || values.includes('*');
+  const slash = resource.indexOf('/');
   return (
     lists(rule.verbs, verb) &&
     lists(rule.apiGroups, group) &&
-    (lists(rule.resources, resource) || rule.resources.includes(resource.replace(/^[^/]*\//, '*/'))) &&
+    (lists(rule.resources, resource) || (slash > 0 && rule.resources.includes(`*${resource.slice(slash)}`))) &&
     (rule.resourceNames.length === 0 || (name !== undefined && rule.resourceNames.includes(name)))
   );
+}
+
+function lists(values: readonly string[], value: string): boolean {
+  return values.includes(value) || values.includes('*');
 }

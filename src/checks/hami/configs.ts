@@ -1,7 +1,7 @@
 import type { Container, Setting } from '../../manifest/container';
 import { parseEmbedded } from '../../manifest/embedded';
 import { Field } from '../../manifest/field';
-import type { ObjectIndex } from '../../manifest/object-index';
+import { memoize, ObjectIndex } from '../../manifest/object-index';
 import { fileAt } from '../links/files';
 import { componentOf } from './components';
 
@@ -28,10 +28,16 @@ export function configMapFile(index: ObjectIndex, container: Container, path: st
 
 /** A program's parsed config: kube-scheduler's own, or HAMi's device config. Nothing if it cannot be read. */
 export function configOf(index: ObjectIndex, container: Container): Field | undefined {
-  const file = configMapFile(index, container, configPath(container)?.value);
-  const config = file && parseEmbedded(file);
-  return config instanceof Field ? config : undefined;
+  return configsIn(index)(container);
 }
+
+const configsIn = memoize((index: ObjectIndex) =>
+  memoize((container: Container) => {
+    const file = configMapFile(index, container, configPath(container)?.value);
+    const config = file && parseEmbedded(file);
+    return config instanceof Field ? config : undefined;
+  }),
+);
 
 /** Every field of a device config that names an extended resource. */
 export function resourceNamesIn(deviceConfig: Field): Field[] {

@@ -86,6 +86,14 @@ export function isEnforced({ bindings }: AdmissionPolicy): boolean {
   return bindings.some((binding) => binding.get('spec', 'validationActions').texts.includes('Deny'));
 }
 
+export function policyMatches({ resource, rules }: AdmissionPolicy, write: Write): boolean {
+  // An exclusion by name leaves the other objects matched.
+  const exclusions = resource
+    .get('spec', 'matchConstraints', 'excludeResourceRules')
+    .items.filter((rule) => rule.get('resourceNames').texts.length === 0);
+  return rules.some((rule) => ruleMatches(rule, write)) && !exclusions.some((rule) => ruleMatches(rule, write));
+}
+
 /** Whether one rule of a policy or a webhook matches a write. */
 export function ruleMatches(rule: Field, { operation, group, resource }: Write): boolean {
   const lists = (key: string, value: string): boolean =>

@@ -1,7 +1,7 @@
 import type { ObjectIndex } from '../../manifest/object-index';
 import { Grant, rbacOf } from '../../manifest/rbac';
 import type { Workload } from '../../manifest/workload';
-import { AdmissionPolicy, isEnforced, policiesFor, ruleMatches, Write } from './admission';
+import { AdmissionPolicy, isEnforced, policiesFor, policyMatches, Write } from './admission';
 
 const VERBS = { CREATE: ['create'], UPDATE: ['update', 'patch'], DELETE: ['delete', 'deletecollection'] } as const;
 const CLUSTER_SCOPED = /^(nodes|resourceslices)\b/;
@@ -40,7 +40,7 @@ export function openWrites(index: ObjectIndex, agent: Workload, candidates: read
     const grant = VERBS[operation]
       .map((verb) => rbacOf(index).grantFor(agent.account, { verb, group, resource, within, name }))
       .find(Boolean);
-    const watching = grant ? policies.filter(({ rules }) => rules.some((rule) => ruleMatches(rule, write))) : [];
+    const watching = grant ? policies.filter((policy) => policyMatches(policy, write)) : [];
     return grant && !watching.some(isEnforced) ? [{ write, grant, watchedBy: watching[0] }] : [];
   });
 }

@@ -1,5 +1,5 @@
 import { Account, formatAccount } from '../../manifest/rbac';
-import { admissionPoliciesOf, ruleMatches } from '../links/admission';
+import { admissionPoliciesOf, policyMatches } from '../links/admission';
 import { CROSS_NODE_WRITES, openWrites } from '../links/agent-writes';
 import { daemonSetsIn, workloadsRunningAs } from '../links/pods';
 import type { Rule } from '../rule';
@@ -15,12 +15,13 @@ export const policyAccount: Rule = {
   },
   fix: `Name the account that the DaemonSet runs as. If the workload is installed elsewhere, declare its ServiceAccount as external.`,
   *check(index) {
-    for (const { accounts, resource, rules } of admissionPoliciesOf(index)) {
+    for (const policy of admissionPoliciesOf(index)) {
+      const { accounts, resource } = policy;
       const isUsed = ({ name, namespace }: Account): boolean =>
         workloadsRunningAs(index, { name, namespace }).length > 0 ||
         index.isExternal('ServiceAccount', name, namespace);
       for (const { account, at } of accounts.filter((each) => !isUsed(each.account))) {
-        const guarded = CROSS_NODE_WRITES.filter((write) => rules.some((rule) => ruleMatches(rule, write)));
+        const guarded = CROSS_NODE_WRITES.filter((write) => policyMatches(policy, write));
         const agent = daemonSetsIn(index, account.namespace).find((each) =>
           openWrites(index, each, guarded).some(({ watchedBy }) => !watchedBy),
         );

@@ -1,0 +1,54 @@
+import { checkManifests } from '../../src/checks/run';
+import { RULE_DESCRIPTIONS } from '../../src/checks/rules';
+import { ADMISSION } from './cases/admission';
+import type { Case } from './cases/case';
+import { DRA } from './cases/dra';
+import { HAMI } from './cases/hami';
+import { IDENTITY } from './cases/identity';
+import { INPUT } from './cases/input';
+import { NETWORK } from './cases/network';
+import { PORTS } from './cases/ports';
+import { TLS } from './cases/tls';
+import { render } from './renders';
+
+const CASES = { ...IDENTITY, ...PORTS, ...TLS, ...NETWORK, ...ADMISSION, ...HAMI, ...DRA, ...INPUT };
+
+function run(id: string, { base, change, options }: Case) {
+  const subject = render(base);
+  const findingsNow = () => checkManifests(subject.objects, options).filter(({ rule }) => rule === id);
+  const before = findingsNow();
+  change(subject);
+  expect(subject.objects).not.toEqual(render(base).objects);
+  return { before, after: findingsNow() };
+}
+
+describe.each(RULE_DESCRIPTIONS)('$id', ({ id, severities }) => {
+  const cases = CASES[id] ?? [];
+
+  test('has a near miss, and a case for each severity that it describes', () => {
+    expect(new Set(cases.map(({ finds }) => finds?.severity ?? 'quiet'))).toEqual(
+      new Set([...Object.keys(severities), 'quiet']),
+    );
+  });
+
+  for (const each of cases) {
+    const { name, finds } = each;
+    test(`${finds?.severity ?? 'quiet'}: ${name}`, () => {
+      const { before, after } = run(id, each);
+      if (!finds) return expect(after).toEqual([]);
+      const expected = expect.objectContaining({
+        severity: finds.severity,
+        message: expect.stringMatching(finds.message),
+      });
+      expect(before).not.toContainEqual(expected);
+      expect(after).toContainEqual(expected);
+      expect(JSON.stringify(after)).not.toMatch(/undefined|\[object /);
+    });
+  }
+});
+
+test('every case belongs to a rule, and every id can be part of an annotation', () => {
+  const ids = RULE_DESCRIPTIONS.map(({ id }) => id);
+  expect(Object.keys(CASES).sort()).toEqual([...ids].sort());
+  expect(ids.filter((id) => !/^[a-z][a-z-]{1,55}[a-z]$/.test(id))).toEqual([]);
+});
