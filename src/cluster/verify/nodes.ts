@@ -1,0 +1,97 @@
+import type { Field } from '../../manifest/field';
+import { memoize } from '../../manifest/object-index';
+import type { Resource } from '../../manifest/resource';
+import { formatSelector, matches, meets } from '../../manifest/selector';
+import type { Workload } from '../../manifest/workload';
+import { ForbiddenError, orForbidden } from '../errors';
+import { probePlugins } from './probe';
+import { Check, count, failed, nameSome, notTried, passed, PluginNode } from './report';
+import { listLive, Snapshot } from './snapshot';
+
+export const REGISTER_ANNOTATION = 'hami.io/node-nvidia-register';
+
+export const nodesOf = memoize((snapshot: Snapshot): Promise<Resource[]> => listLive(snapshot, 'Node'));
+
+export function checkNodes(snapshot: Snapshot): Promise<Check>[] {
+  return [
+    ...probePlugins(snapshot, 'plugin-nodes', async ({ workload }) => {
+      const nodes = await pluginNodes(snapshot, workload);
+      const selector = workload.nodeSelectors.map(formatSelector).join(' or ');
+      const tainted = nodes
+        .filter((node) => node.untoleratedTaint)
+        .map((node) => `${node.name} (${node.untoleratedTaint})`);
+      if (nodes.length === 0)
+        return failed(`No node matches ${selector}. Label the GPU nodes, or change the selector.`);
+      if (tainted.length > 0) {
+        return failed(
+          `A taint keeps the plugin off ${nameSome(tainted)}, which ${selector} selects. Add a toleration.`,
+        );
+      }
+      return passed(`${selector} selects ${count(nodes.length, 'node')}: ${nameSome(nodes.map(({ name }) => name))}.`);
+    }),
+    ...probePlugins(snapshot, 'registered-gpus', async ({ workload }) => {
+      const nodes = (await pluginNodes(snapshot, workload)).filter((node) => !node.untoleratedTaint);
+      const empty = nodes.filter(({ gpus }) => gpus === 0).map(({ name }) => name);
+      if (nodes.length === 0) return notTried('The plugin runs on no node.');
+      if (empty.length > 0) return failed(`No GPUs are registered on ${nameSome(empty)}. Read the plugin's log there.`);
+      return passed(`${nameSome(nodes.map(({ name, gpus }) => `${name} has ${count(gpus, 'GPU')}`))}.`);
+    }),
+  ];
+}
+
+/** For the report. Empty if the caller may not list nodes. */
+export async function allPluginNodes(snapshot: Snapshot): Promise<PluginNode[]> {
+  const lists = await orForbidden(
+    Promise.all(snapshot.install.plugins.map(({ workload }) => pluginNodes(snapshot, workload))),
+  );
+  return lists instanceof ForbiddenError ? [] : lists.flat();
+}
+
+export async function pluginNodes(snapshot: Snapshot, plugin: Workload): Promise<PluginNode[]> {
+  return (await nodesOf(snapshot))
+    .filter((node) => selects(plugin, node))
+    .map((node) => ({
+      name: node.name,
+      gpus: countGpus(node.annotation(REGISTER_ANNOTATION).text ?? ''),
+      untoleratedTaint: node
+        .get('spec', 'taints')
+        .items.find((taint) => keepsOff(taint, plugin))
+        ?.get('key').text,
+    }));
+}
+
+function selects({ spec, nodeSelectors }: Workload, node: Resource): boolean {
+  const required = spec.get('affinity', 'nodeAffinity', 'requiredDuringSchedulingIgnoredDuringExecution');
+  // A term can match one field only: the node's name.
+  const fitsName = (field: Field): boolean =>
+    meets({ key: '', operator: field.get('operator').text ?? '', values: field.get('values').texts }, node.name);
+  return nodeSelectors.some(
+    (selector, at) =>
+      matches(selector, node.labels) &&
+      (required.get('nodeSelectorTerms').items[at]?.get('matchFields').items ?? []).every(fitsName),
+  );
+}
+
+function keepsOff(taint: Field, { spec }: Workload): boolean {
+  const [key, effect] = [taint.get('key').text, taint.get('effect').text];
+  // These tell of a node's passing state, and a DaemonSet's pods stay through them.
+  if (effect === 'PreferNoSchedule' || key?.startsWith('node.kubernetes.io/')) return false;
+  return !spec
+    .get('tolerations')
+    .items.some(
+      (toleration) =>
+        (toleration.get('key').text ?? key) === key &&
+        (toleration.get('effect').text ?? effect) === effect &&
+        (toleration.get('operator').text === 'Exists' || toleration.get('value').text === taint.get('value').text),
+    );
+}
+
+/** The annotation is a JSON list, or in older releases entries of comma-separated fields, each ended by a colon. */
+function countGpus(annotation: string): number {
+  try {
+    const devices: unknown = JSON.parse(annotation);
+    return Array.isArray(devices) ? devices.length : 0;
+  } catch {
+    return annotation.startsWith('[') ? 0 : annotation.split(':').filter((entry) => entry.includes(',')).length;
+  }
+}

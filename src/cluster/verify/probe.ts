@@ -1,0 +1,37 @@
+import type { Container } from '../../manifest/container';
+import { formatSelector, labelSelector } from '../../manifest/selector';
+import type { Resource } from '../../manifest/resource';
+import type { Workload } from '../../manifest/workload';
+import { ForbiddenError } from '../errors';
+import { Check, CheckId, notTried, Verdict } from './report';
+import { listLive, needListed, Snapshot } from './snapshot';
+
+/** Runs one probe. If it meets a right that the caller lacks, it was not tried. */
+export async function probe(id: CheckId, run: () => Verdict | Promise<Verdict>): Promise<Check> {
+  try {
+    return { id, ...(await run()) };
+  } catch (error) {
+    if (error instanceof ForbiddenError) return { id, ...notTried(`You may not ${error.action}.`) };
+    throw error;
+  }
+}
+
+/** Runs a probe for each of the install's plugins. */
+export function probePlugins(
+  snapshot: Snapshot,
+  id: CheckId,
+  run: (plugin: Container) => Verdict | Promise<Verdict>,
+): Promise<Check>[] {
+  const { plugins } = snapshot.install;
+  if (plugins.length > 0) return plugins.map((plugin) => probe(id, () => run(plugin)));
+  return [
+    probe(id, () => {
+      needListed(snapshot, 'DaemonSet');
+      return notTried("The install has no DaemonSet of HAMi's NVIDIA plugin.");
+    }),
+  ];
+}
+
+export function podsOf(snapshot: Snapshot, { resource, namespace }: Workload): Promise<Resource[]> {
+  return listLive(snapshot, 'Pod', namespace, formatSelector(labelSelector(resource.get('spec', 'selector'))));
+}

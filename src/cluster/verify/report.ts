@@ -1,0 +1,84 @@
+import type { Finding } from '../../checks/finding';
+import { formatFindings, printable } from '../../checks/report/text';
+import type { ObjectRef } from '../../manifest/resource';
+
+export const CHECK_IDS = [
+  'installed',
+  'rules',
+  'rights',
+  'policy-allows-own-node',
+  'policy-guards-own-node',
+  'policy-guards-other-nodes',
+  'policy-guards-pods',
+  'policy-guards-events',
+  'refit-account',
+  'refit-token-review',
+  'refit-ca',
+  'leader',
+  'ca-bundle',
+  'certificate-expiry',
+  'gpu-pod',
+  'webhook-answers',
+  'plugin-nodes',
+  'registered-gpus',
+] as const;
+
+export type CheckId = (typeof CHECK_IDS)[number];
+
+export interface Verdict {
+  readonly status: 'passed' | 'failed' | 'not-tried';
+  readonly reason: string;
+}
+
+/** One line of the checklist. An id comes once for each account, plugin or Service that it applies to. */
+export interface Check extends Verdict {
+  readonly id: CheckId;
+}
+
+/** A node that the plugin's selector matches. */
+export interface PluginNode {
+  readonly name: string;
+  /** How many GPUs the plugin has registered there. */
+  readonly gpus: number;
+  /** The key of a taint that keeps the plugin off it. */
+  readonly untoleratedTaint?: string;
+}
+
+/** What `verify --format json` prints. */
+export interface VerifyReport {
+  /** The workload of the scheduler's extender. Absent when no HAMi was found. */
+  readonly install?: ObjectRef;
+  readonly checks: readonly Check[];
+  readonly nodes: readonly PluginNode[];
+  readonly findings: readonly Finding[];
+}
+
+export const passed = (reason: string): Verdict => ({ status: 'passed', reason });
+export const failed = (reason: string): Verdict => ({ status: 'failed', reason });
+export const notTried = (reason: string): Verdict => ({ status: 'not-tried', reason });
+
+const MAX_NAMES = 10;
+
+export function nameSome(names: readonly string[]): string {
+  const rest = names.length - MAX_NAMES;
+  return names.slice(0, MAX_NAMES).join(', ') + (rest > 0 ? ` and ${rest} more` : '');
+}
+
+export function count(number: number, noun: string): string {
+  return `${number} ${noun}${number === 1 ? '' : 's'}`;
+}
+
+const STYLE: Readonly<Record<Verdict['status'], string>> = { passed: '32', failed: '1;31', 'not-tried': '33' };
+
+export function formatVerify({ checks, findings }: VerifyReport, { colour }: { readonly colour: boolean }): string {
+  const width = Math.max(...checks.map(({ id }) => id.length));
+  const label = (status: string): string => status.replace('-', ' ');
+  const lines = checks.map(({ id, status, reason }) => {
+    const word = label(status).padEnd('not tried'.length);
+    return `${colour ? `\x1b[${STYLE[status]}m${word}\x1b[0m` : word}  ${id.padEnd(width)}  ${printable(reason)}\n`;
+  });
+  const totals = Object.keys(STYLE).map(
+    (wanted) => `${checks.filter(({ status }) => status === wanted).length} ${label(wanted)}`,
+  );
+  return [formatFindings(findings, { colour }), lines.join(''), `${totals.join(', ')}\n`].filter(Boolean).join('\n');
+}

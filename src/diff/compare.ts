@@ -1,0 +1,101 @@
+import { isDeepStrictEqual } from 'node:util';
+import { ObjectIndex } from '../manifest/object-index';
+import { formatRef, ObjectRef, Resource } from '../manifest/resource';
+import { changedFields, isWithin } from './fields';
+import { immutableChanges } from './immutable';
+import { nodePortChanges } from './node-ports';
+import { normalisePair } from './normalise';
+import type { DiffReport, FieldChange, Refusal } from './report';
+import { restartsOf, ROLLING_KINDS } from './restarts';
+import { rightsChanges } from './rights';
+
+/** What is there, and what would be there after an apply. */
+export interface Versions {
+  readonly before: readonly unknown[];
+  readonly after: readonly unknown[];
+  readonly refused?: readonly Refusal[];
+  readonly notes?: readonly string[];
+}
+
+/** An object that both versions have. */
+export interface Pair {
+  readonly before: Resource;
+  readonly after: Resource;
+  readonly fields: readonly FieldChange[];
+  /** Its pod template means the same, but a controller sees another. */
+  readonly isReordered: boolean;
+}
+
+const HIDDEN = '(hidden)';
+
+export function compare(versions: Versions): DiffReport {
+  const [before, after] = [new ObjectIndex(versions.before), new ObjectIndex(versions.after)];
+  const [older, newer] = [byIdentity(before), byIdentity(after)];
+  const onlyIn = (one: typeof older, other: typeof older): Resource[] =>
+    [...one].filter(([identity]) => !other.has(identity)).map(([, resource]) => resource);
+  const pairs = [...newer].flatMap(([identity, next]) => {
+    const old = older.get(identity);
+    return old ? [pairOf(old, next)] : [];
+  });
+
+  const changed = pairs
+    .filter(({ fields }) => fields.length > 0)
+    .map(({ after, fields }) => ({ object: after.ref, fields }));
+  const added = onlyIn(newer, older).map(({ ref }) => ref);
+  const leftOver = onlyIn(older, newer)
+    .filter(isLeftOver)
+    .map(({ ref }) => ref);
+  const immutable = pairs.flatMap((pair) => immutableChanges(pair.before, pair.fields));
+  const isExplained = (object: ObjectRef): boolean =>
+    immutable.some((each) => formatRef(each.object) === formatRef(object));
+  const refused = (versions.refused ?? []).filter(({ object }) => !isExplained(object));
+  const reordered = pairs
+    .filter(({ isReordered }) => isReordered)
+    .map(
+      (pair) => `The pod template of ${pair.after} means the same but is written differently. Its pods may restart.`,
+    );
+  return {
+    differs: changed.length + added.length + leftOver.length + refused.length > 0,
+    summary: {
+      immutable,
+      refused,
+      restarts: restartsOf(pairs),
+      rights: rightsChanges(before, after),
+      nodePorts: nodePortChanges(before, after),
+      leftOver,
+    },
+    added,
+    changed,
+    notes: [...(versions.notes ?? []), ...reordered],
+  };
+}
+
+/** The last of two objects with one name wins, as in an apply. */
+function byIdentity({ resources }: ObjectIndex): Map<string, Resource> {
+  return new Map(resources.map((resource) => [`${resource.group} ${resource}`, resource]));
+}
+
+function pairOf(before: Resource, after: Resource): Pair {
+  const [older, newer] = normalisePair(before, after);
+  const fields = changedFields(after.kind, older, newer);
+  const templateOf = (object: unknown): unknown => new Resource(object).get('spec', 'template').value;
+  return {
+    before,
+    after,
+    fields: after.kind === 'Secret' ? fields.map(hideValues) : fields,
+    isReordered:
+      ROLLING_KINDS.includes(after.kind) &&
+      !fields.some((field) => isWithin(field, 'spec.template')) &&
+      !isDeepStrictEqual(templateOf(older), templateOf(newer)),
+  };
+}
+
+/** In every field, because tools copy a Secret's contents into its annotations. */
+function hideValues({ path, before, after }: FieldChange): FieldChange {
+  return { path, before: before === undefined ? undefined : HIDDEN, after: after === undefined ? undefined : HIDDEN };
+}
+
+/** An object that is marked to be kept, such as a Namespace or a RuntimeClass, is no one's to clear away. */
+function isLeftOver(resource: Resource): boolean {
+  return resource.annotation('helm.sh/resource-policy').text !== 'keep';
+}

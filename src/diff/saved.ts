@@ -1,0 +1,26 @@
+import type { KubeObject } from '../manifest/object';
+import { isClusterScoped, Resource } from '../manifest/resource';
+import type { Versions } from './compare';
+
+/** Saved manifests as they would stand in a cluster, beside the generated ones. */
+export function againstSaved(
+  saved: readonly KubeObject[],
+  generated: readonly KubeObject[],
+  namespace: string,
+): Versions {
+  const names = new Set(generated.map(({ kind, metadata }) => `${kind}/${metadata.name}`));
+  const withoutNamespace = new Set(generated.filter(({ metadata }) => !metadata.namespace).map(({ kind }) => kind));
+  const before = saved
+    .filter((object) => names.has(`${object.kind}/${object.metadata.name}`) || !isPassingHook(object))
+    .map((object) => {
+      // Helm puts an object that names no namespace into the release's.
+      const isPlaced = object.metadata.namespace || isClusterScoped(object.kind) || withoutNamespace.has(object.kind);
+      return isPlaced ? object : { ...object, metadata: { ...object.metadata, namespace } };
+    });
+  return { before, after: generated };
+}
+
+/** `helm template` prints such a hook, but Helm deletes it once it has run. */
+function isPassingHook(object: KubeObject): boolean {
+  return new Resource(object).annotation('helm.sh/hook-delete-policy').text?.includes('hook-succeeded') ?? false;
+}

@@ -1,0 +1,85 @@
+import { printable } from '../checks/report/text';
+import { append } from '../manifest/namespaced-map';
+import { formatRef } from '../manifest/resource';
+import { deleteCommand } from './immutable';
+import type { DiffReport, FieldChange, ObjectChange, Restart } from './report';
+
+const MAX_VALUE_LENGTH = 160;
+/** A label or annotation that changes alike on this many objects is shown once. */
+const FOLD_FROM = 3;
+
+/** The report for people: what the change costs, then the fields. */
+export function formatDiff({ differs, summary, added, changed, notes }: DiffReport): string {
+  const restarts = (when: Restart['when']): string[] =>
+    summary.restarts
+      .filter((each) => each.when === when)
+      .map(({ object, reason }) => `${formatRef(object)} (${reason})`);
+  const nodePorts = (wanted: string): string[] =>
+    summary.nodePorts
+      .filter(({ change }) => change === wanted)
+      .map(({ object, nodePort, port }) => `${nodePort ?? 'Any free one'}: port ${port} of ${formatRef(object)}`);
+  const rights = summary.rights.flatMap(({ account, gained, lost }) => [
+    account,
+    ...gained.map((right) => `  gains ${right}`),
+    ...lost.map((right) => `  loses ${right}`),
+  ]);
+  const sections: [string, readonly string[]][] = [
+    [
+      'Immutable fields, on which an apply fails',
+      summary.immutable.flatMap(({ object, path, remedy }) => [`${formatRef(object)}: ${path}`, `  ${remedy}`]),
+    ],
+    ['Refused by the server', summary.refused.map(({ object, message }) => `${formatRef(object)}: ${message}`)],
+    ['Pods that restart', restarts('on-apply')],
+    ['Pods that you must restart', restarts('by-hand')],
+    [summary.leftOver.length > 0 ? 'Rights, once what is left over is deleted' : 'Rights', rights],
+    ['Node ports that close', nodePorts('closes')],
+    ['Node ports that open', nodePorts('opens')],
+    [
+      'Left over, which an apply does not delete',
+      summary.leftOver.map((ref) => `${formatRef(ref)}: ${deleteCommand(ref)}`),
+    ],
+    ['Notes', notes],
+    ['New', added.map(formatRef)],
+    ['Changed', formatChanges(changed)],
+  ];
+  const headline = differs
+    ? `${added.length} new, ${changed.length} changed, ${summary.leftOver.length} left over.`
+    : 'No differences.';
+  const blocks = sections
+    .filter(([, lines]) => lines.length > 0)
+    .map(([title, lines]) => [`${title}:`, ...lines.map((line) => `  ${printable(line)}`)].join('\n'));
+  return `${[headline, ...blocks].join('\n\n')}\n`;
+}
+
+function formatChanges(changed: readonly ObjectChange[]): string[] {
+  const holders = new Map<string, ObjectChange[]>();
+  for (const change of changed) {
+    for (const field of change.fields.filter(({ path }) => path.startsWith('metadata.'))) {
+      append(holders, formatField(field), change);
+    }
+  }
+  const common = new Map([...holders].filter(([, objects]) => objects.length >= FOLD_FROM));
+  return [
+    ...[...common].map(([line, objects]) => `On ${objects.length} objects: ${line}`),
+    ...changed.flatMap(({ object, fields }) => {
+      const own = fields.map(formatField).filter((line) => !common.has(line));
+      return [formatRef(object) + (own.length === 0 ? ' (only as above)' : ''), ...own.map((line) => `  ${line}`)];
+    }),
+  ];
+}
+
+function formatField({ path, before, after }: FieldChange): string {
+  const [older = '', newer = ''] = [before, after].map((value) => JSON.stringify(value));
+  if (before === undefined) return `+ ${path}: ${excerpt(newer, 0)}`;
+  if (after === undefined) return `- ${path}: ${excerpt(older, 0)}`;
+  // Long values are cut around the place where they part.
+  let parting = 0;
+  while (parting < older.length && older[parting] === newer[parting]) parting++;
+  const start = parting < MAX_VALUE_LENGTH - 20 ? 0 : parting - MAX_VALUE_LENGTH / 4;
+  return `~ ${path}: ${excerpt(older, start)} -> ${excerpt(newer, start)}`;
+}
+
+function excerpt(text: string, start: number): string {
+  const end = start + MAX_VALUE_LENGTH;
+  return `${start > 0 ? '...' : ''}${text.slice(start, end)}${end < text.length ? '...' : ''}`;
+}
