@@ -1,5 +1,5 @@
 import { Construct } from 'constructs';
-import * as z from 'zod';
+import * as z from 'zod/mini';
 import { KUBE_SINCE } from '../model/kube-version';
 import { addPolicy } from './admission-policy';
 import { adminAccessLabel, adminClaimsPolicy, adminLabelPolicy } from './dra/admin-access';

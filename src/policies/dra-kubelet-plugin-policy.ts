@@ -1,4 +1,5 @@
 import { Construct } from 'constructs';
+import * as z from 'zod/mini';
 import { confinePlugin, DRIVER_PROPS } from './dra/confine-plugin';
 import { NodeAgentWrites } from './node-agent-policy';
 import { PolicyProps, ServiceAccountName, SubjectProvider } from './types';
@@ -25,7 +26,7 @@ export interface DraKubeletPluginPolicyProps extends PolicyProps, DraKubeletPlug
   readonly serviceAccount: ServiceAccountName | SubjectProvider;
 }
 
-const PROPS = DRIVER_PROPS.safeExtend({ serviceAccount });
+const PROPS = z.safeExtend(DRIVER_PROPS, { serviceAccount });
 
 /** DraKubeletPlugin's policies alone, for a driver that is installed some other way. Includes NodeAgentPolicy's. */
 export class DraKubeletPluginPolicy extends Construct {

@@ -1,5 +1,5 @@
 import { Construct } from 'constructs';
-import * as z from 'zod';
+import * as z from 'zod/mini';
 import { KUBE_SINCE } from '../model/kube-version';
 import { confine } from './node/confine';
 import { NODE_AGENT_PROPS } from './node/schema';
@@ -77,7 +77,7 @@ const PROPS = z.strictObject({
   ...NODE_AGENT_PROPS,
   kubeVersion: kubeMinor(KUBE_SINCE.admissionPolicies, 'admission policies and node names in tokens need'),
   serviceAccount,
-  remedy: oneLine.optional(),
+  remedy: z.optional(oneLine),
 });
 
 /** Confines a DaemonSet's account to the node that its pod-bound token names, whatever its RBAC grants. */

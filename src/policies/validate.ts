@@ -1,6 +1,6 @@
 import { Construct } from 'constructs';
 import { closest, distance } from 'fastest-levenshtein';
-import * as z from 'zod';
+import * as z from 'zod/mini';
 import { HOW_TO_FIND_KUBE_VERSION, parseKubeVersion } from '../model/kube-version';
 import { SubjectProvider } from './types';
 
@@ -10,8 +10,8 @@ const KEY_NAME = '[A-Za-z0-9]([-\\w.]{0,61}[A-Za-z0-9])?';
 export const KEY = `(${DNS_NAME}/)?${KEY_NAME}`;
 
 /** Gives the props as the schema reads them, or throws one error that lists every wrong prop. */
-export function validate<T>(kind: string, construct: Construct, schema: z.ZodType<T>, props: unknown): T {
-  const result = schema.safeParse(props, { error: describe });
+export function validate<T>(kind: string, construct: Construct, schema: z.ZodMiniType<T>, props: unknown): T {
+  const result = schema.safeParse(props, { error: describe, jitless: true });
   if (result.success) return result.data;
   const lines = result.error.issues.map((issue) => {
     const message = issue.code === 'invalid_key' ? issue.issues[0]?.message : issue.message;
@@ -30,7 +30,7 @@ const TYPE_NAMES: Record<string, string> = {
   int: 'a whole number',
 };
 
-function describe(issue: z.core.$ZodRawIssue): string | undefined {
+function describe(issue: z.core.$ZodRawIssue): string {
   const found = issue.input === undefined ? 'is missing' : `is ${show(issue.input)}`;
   switch (issue.code) {
     case 'invalid_type':
@@ -40,12 +40,12 @@ function describe(issue: z.core.$ZodRawIssue): string | undefined {
     case 'unrecognized_keys':
       return issue.keys.map((key) => unknownProp(key, issue.inst)).join(' ');
     default:
-      return undefined;
+      return `${found}. Give another value.`;
   }
 }
 
 function unknownProp(key: string, schema: unknown): string {
-  const known = schema instanceof z.ZodObject ? Object.keys(schema.shape) : [];
+  const known = schema instanceof z.ZodMiniObject ? Object.keys(schema.shape) : [];
   const nearest = closest(key, known);
   const fix =
     nearest !== undefined && distance(key, nearest) <= key.length / 3
@@ -62,16 +62,18 @@ function show(value: unknown): string {
 }
 
 /** A string that matches a pattern as a whole. `wanted` completes "Give ...". */
-export function matching(pattern: string, wanted: string, maxLength = Infinity): z.ZodString {
+export function matching(pattern: string, wanted: string, maxLength = Infinity): z.ZodMiniString {
   const whole = new RegExp(`^(${pattern})$`);
   const limit = maxLength === Infinity ? '' : `, of at most ${maxLength} characters`;
-  return z.string().refine((value) => value.length <= maxLength && whole.test(value), {
-    error: ({ input }) => `is ${show(input)}. Give ${wanted}${limit}.`,
-    abort: true,
-  });
+  return z.string().check(
+    z.refine((value) => value.length <= maxLength && whole.test(value), {
+      error: ({ input }) => `is ${show(input)}. Give ${wanted}${limit}.`,
+      abort: true,
+    }),
+  );
 }
 
-export function dnsName(maxLength = 253): z.ZodString {
+export function dnsName(maxLength = 253): z.ZodMiniString {
   return matching(DNS_NAME, 'a name of lower-case letters, digits, "-" and "."', maxLength);
 }
 
@@ -81,22 +83,25 @@ export const labelKey = matching(KEY, 'a key such as "example.com/name"', 317);
 export const labelValue = matching(`(${KEY_NAME})?`, 'a label value of letters, digits, "-", "_" and "."', 63);
 export const labels = z.record(labelKey, labelValue);
 
-export function nonEmpty<T extends z.ZodType>(item: T, fix: string): z.ZodArray<T> {
-  return z.array(item).min(1, `is empty. ${fix}`);
+export function nonEmpty<T extends z.ZodMiniType>(item: T, fix: string): z.ZodMiniArray<T> {
+  return z.array(item).check(z.minLength(1, `is empty. ${fix}`));
 }
 
 /** Reads a version as its minor number. `feature` is what needs at least the minor version `since`. */
-export function kubeMinor(since: number, feature: string): z.ZodType<number> {
-  return z.string().transform((input, context) => {
-    const minor = parseKubeVersion(input)?.minor;
-    if (minor !== undefined && minor >= since) return minor;
-    const message =
-      minor === undefined
-        ? `is ${show(input)}. Give a version such as "1.34": ${HOW_TO_FIND_KUBE_VERSION}.`
-        : `is ${show(input)}, but ${feature} Kubernetes 1.${since} or later. Upgrade, or leave this construct out.`;
-    context.issues.push({ code: 'custom', input, message });
-    return z.NEVER;
-  });
+export function kubeMinor(since: number, feature: string): z.ZodMiniType<number> {
+  return z.pipe(
+    z.string(),
+    z.transform((input, context) => {
+      const minor = parseKubeVersion(input)?.minor;
+      if (minor !== undefined && minor >= since) return minor;
+      const message =
+        minor === undefined
+          ? `is ${show(input)}. Give a version such as "1.34": ${HOW_TO_FIND_KUBE_VERSION}.`
+          : `is ${show(input)}, but ${feature} Kubernetes 1.${since} or later. Upgrade, or leave this construct out.`;
+      context.issues.push({ code: 'custom', input, message });
+      return z.NEVER;
+    }),
+  );
 }
 
 /** Turns a subject of cdk8s-plus into plain data, and leaves anything else as it is. */
@@ -106,15 +111,16 @@ function plain(value: unknown): unknown {
   return { kind, name, namespace };
 }
 
-export const serviceAccount = z
-  .preprocess(
-    plain,
-    z.strictObject({ kind: z.literal('ServiceAccount').optional(), name: dnsName(), namespace: dnsLabel }),
-  )
-  .transform(({ name, namespace }) => ({ name, namespace }));
+export const serviceAccount = z.pipe(
+  z.pipe(
+    z.transform(plain),
+    z.strictObject({ kind: z.optional(z.literal('ServiceAccount')), name: dnsName(), namespace: dnsLabel }),
+  ),
+  z.transform(({ name, namespace }) => ({ name, namespace })),
+);
 
-export const subject = z.preprocess(
-  plain,
+export const subject = z.pipe(
+  z.transform(plain),
   z.discriminatedUnion(
     'kind',
     [
@@ -122,7 +128,7 @@ export const subject = z.preprocess(
       z.strictObject({
         kind: z.enum(['User', 'Group']),
         name: oneLine,
-        namespace: z.undefined('is set, but only a ServiceAccount has a namespace. Remove it.').optional(),
+        namespace: z.optional(z.undefined('is set, but only a ServiceAccount has a namespace. Remove it.')),
       }),
     ],
     'is not understood. Give { kind, name } with the kind "User", "Group" or "ServiceAccount", or a subject of cdk8s-plus.',
@@ -130,6 +136,6 @@ export const subject = z.preprocess(
 );
 
 /** The name leaves room for a suffix within Kubernetes' 253 characters. */
-export const NAMED_PROPS = { name: dnsName(220), labels: labels.optional() };
+export const NAMED_PROPS = { name: dnsName(220), labels: z.optional(labels) };
 export const driverName = matching(DNS_NAME, 'a driver name such as "gpu.example.com"', 63);
-export const mode = z.enum(['deny', 'warn', 'audit']).optional();
+export const mode = z.optional(z.enum(['deny', 'warn', 'audit']));

@@ -1,5 +1,5 @@
 import { Construct } from 'constructs';
-import * as z from 'zod';
+import * as z from 'zod/mini';
 import { KUBE_SINCE } from '../../model/kube-version';
 import { confine } from '../node/confine';
 import { NODE_AGENT_PROPS } from '../node/schema';
@@ -15,13 +15,15 @@ export const DRIVER_PROPS = z
     ...NODE_AGENT_PROPS,
     kubeVersion: kubeMinor(KUBE_SINCE.draV1alpha3, 'a driver that publishes its own ResourceSlices needs'),
     driverName,
-    deviceStatus: z.boolean().default(false),
-    restrictPoolNames: z.boolean().default(false),
+    deviceStatus: z._default(z.boolean(), false),
+    restrictPoolNames: z._default(z.boolean(), false),
   })
-  .refine(({ deviceStatus, kubeVersion }) => !deviceStatus || kubeVersion >= KUBE_SINCE.draDeviceStatus, {
-    path: ['deviceStatus'],
-    error: `is true, but claims have no device status before Kubernetes 1.${KUBE_SINCE.draDeviceStatus}. Upgrade, or remove it.`,
-  });
+  .check(
+    z.refine(({ deviceStatus, kubeVersion }) => !deviceStatus || kubeVersion >= KUBE_SINCE.draDeviceStatus, {
+      path: ['deviceStatus'],
+      error: `is true, but claims have no device status before Kubernetes 1.${KUBE_SINCE.draDeviceStatus}. Upgrade, or remove it.`,
+    }),
+  );
 
 export type DriverProps = z.output<typeof DRIVER_PROPS>;
 

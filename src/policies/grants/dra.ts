@@ -1,6 +1,6 @@
 // Grants for DRA's control plane. Servers before Kubernetes 1.36 accept the granular rules, and never ask for them.
 import { Construct } from 'constructs';
-import * as z from 'zod';
+import * as z from 'zod/mini';
 import { CLAIM_STATUS_RULE, deviceStatusRules, DRA_GROUP } from '../dra/api';
 import { addGrant } from '../rbac';
 import { NamedProps, Subject } from '../types';
@@ -24,10 +24,10 @@ export interface DeviceStatusGrantProps extends GrantProps {
 }
 
 const GRANT = z.strictObject({ ...NAMED_PROPS, subjects: nonEmpty(subject, 'Name who gets the grant.') });
-const DEVICE_STATUS_PROPS = GRANT.extend({
+const DEVICE_STATUS_PROPS = z.extend(GRANT, {
   driverName,
   nodes: z.enum(['arbitrary', 'associated']),
-  namespace: dnsLabel.optional(),
+  namespace: z.optional(dnsLabel),
 });
 
 /** Lets a scheduler allocate and reserve claims. It has no namespace, since the server checks it cluster-wide. */

@@ -1,6 +1,6 @@
 // Grants that let kubelets ask for credentials on behalf of their pods.
 import { Construct } from 'constructs';
-import * as z from 'zod';
+import * as z from 'zod/mini';
 import { addGrant } from '../rbac';
 import { NamedProps, Subject } from '../types';
 import { DNS_NAME, dnsLabel, dnsName, matching, NAMED_PROPS, nonEmpty, subject, validate } from '../validate';
@@ -37,22 +37,22 @@ export interface PodCertificateSignerGrantProps extends KubeletGrantProps {
 
 const KUBELET_GRANT = z.strictObject({
   ...NAMED_PROPS,
-  subjects: nonEmpty(subject, 'Name a kubelet, or leave it out for all.').default([
+  subjects: z._default(nonEmpty(subject, 'Name a kubelet, or leave it out for all.'), [
     { kind: 'Group', name: 'system:nodes' },
   ]),
-  namespace: dnsLabel.optional(),
+  namespace: z.optional(dnsLabel),
   // RBAC reads an empty list as "all", which is hardly what an empty list here would mean.
-  serviceAccountNames: nonEmpty(dnsName(), 'Name an account, or leave it out for all.').optional(),
+  serviceAccountNames: z.optional(nonEmpty(dnsName(), 'Name an account, or leave it out for all.')),
 });
 
-const AUDIENCE_PROPS = KUBELET_GRANT.extend({
+const AUDIENCE_PROPS = z.extend(KUBELET_GRANT, {
   audiences: nonEmpty(
     matching('\\*|[^*\\s]+', 'one whole audience, or "*" for all: RBAC has no patterns'),
     'Name an audience.',
   ),
 });
 
-const SIGNER_PROPS = KUBELET_GRANT.extend({
+const SIGNER_PROPS = z.extend(KUBELET_GRANT, {
   signerNames: nonEmpty(
     matching(`${DNS_NAME}/${DNS_NAME}`, 'a signer such as "example.com/workload"'),
     'Name a signer.',

@@ -1,5 +1,5 @@
 import { Construct } from 'constructs';
-import * as z from 'zod';
+import * as z from 'zod/mini';
 import { KUBE_SINCE } from '../../model/kube-version';
 import { addPolicy } from '../admission-policy';
 import { quote, text } from '../cel';
@@ -12,10 +12,12 @@ export const SIGNER_VERB = 'request-serviceaccounts-podcertificate-signer';
 
 const PROPS = z.strictObject({
   ...NAMED_PROPS,
-  kubeVersion: kubeMinor(KUBE_SINCE.podCertificates, 'pod certificates need').refine(
-    (minor) => minor < KUBE_SINCE.podCertificateSignerLimit,
-    `is 1.${KUBE_SINCE.podCertificateSignerLimit} or later, where the server restricts signers itself ` +
-      "and this policy would also deny those that a pod's volumes name. Remove the policy, and keep the grants.",
+  kubeVersion: kubeMinor(KUBE_SINCE.podCertificates, 'pod certificates need').check(
+    z.refine(
+      (minor) => minor < KUBE_SINCE.podCertificateSignerLimit,
+      `is 1.${KUBE_SINCE.podCertificateSignerLimit} or later, where the server restricts signers itself ` +
+        "and this policy would also deny those that a pod's volumes name. Remove the policy, and keep the grants.",
+    ),
   ),
   mode,
 });

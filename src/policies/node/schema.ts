@@ -1,4 +1,4 @@
-import * as z from 'zod';
+import * as z from 'zod/mini';
 import { DNS_NAME, KEY, matching, mode, NAMED_PROPS } from '../validate';
 import { isReservedLabel } from './kubelet-labels';
 
@@ -8,25 +8,27 @@ const keyOrPrefix = matching(
   317,
 );
 
-const nodeLabel = keyOrPrefix.refine((key) => !isReservedLabel(key), {
-  error: ({ input }) =>
-    `is "${input}", which reaches labels that Kubernetes keeps even from a kubelet, so that scheduling can trust them. ` +
-    'Use a domain of your own, or have an administrator set the label.',
-});
+const nodeLabel = keyOrPrefix.check(
+  z.refine((key) => !isReservedLabel(key), {
+    error: ({ input }) =>
+      `is "${input}", which reaches labels that Kubernetes keeps even from a kubelet, so that scheduling can trust them. ` +
+      'Use a domain of your own, or have an administrator set the label.',
+  }),
+);
 
-const allowList = z.array(keyOrPrefix).optional();
+const allowList = z.optional(z.array(keyOrPrefix));
 
 export const NODE_AGENT_PROPS = {
   ...NAMED_PROPS,
   mode,
-  node: z
-    .strictObject({
+  node: z.optional(
+    z.strictObject({
       annotations: allowList,
-      labels: z.array(nodeLabel).optional(),
+      labels: z.optional(z.array(nodeLabel)),
       statusResources: allowList,
       conditions: allowList,
-    })
-    .optional(),
-  pods: z.strictObject({ annotations: allowList, conditions: allowList }).optional(),
-  events: z.boolean().optional(),
+    }),
+  ),
+  pods: z.optional(z.strictObject({ annotations: allowList, conditions: allowList })),
+  events: z.optional(z.boolean()),
 };
