@@ -1,6 +1,7 @@
 import { Construct } from 'constructs';
 import { closest, distance } from 'fastest-levenshtein';
 import * as z from 'zod/mini';
+import { toDotPath } from 'zod/v4/core';
 import { HOW_TO_FIND_KUBE_VERSION, parseKubeVersion } from '../model/kube-version';
 import { SubjectProvider } from './types';
 
@@ -15,7 +16,7 @@ export function validate<T>(kind: string, construct: Construct, schema: z.ZodMin
   if (result.success) return result.data;
   const lines = result.error.issues.map((issue) => {
     const message = issue.code === 'invalid_key' ? issue.issues[0]?.message : issue.message;
-    return `\n  ${z.core.toDotPath(issue.path) || 'props'}: ${message}`;
+    return `\n  ${toDotPath(issue.path) || 'props'}: ${message}`;
   });
   throw new Error(`Invalid props for ${kind} "${construct.node.path}":${lines.join('')}`);
 }
