@@ -243,3 +243,28 @@ test('patches come from values too, and the checks run after them', async () => 
   expect(await refusal(values('/spec/nothing/here', '1'))).toMatch(/1.yaml:4: patches\[0\].patch\[0\]: Cannot add/);
   expect(await refusal(values('/spec/ports/0/targetPort', '1234'))).toMatch(/error \[[\w-]+\] .*1234/);
 });
+
+test("takes the edge values that HAMi's chart documents", async () => {
+  const install = await fromValues({
+    devices: { nvidia: { libCudaLogLevel: 2, memoryFactor: 0 }, mthreads: { memoryPerCard: 160 } },
+    scheduler: {
+      patch: { runAsUser: 0 },
+      kubeScheduler: { enabled: false },
+      extender: { extraArgs: ['--extender-bind=0.0.0.0:9444'] },
+    },
+  });
+  expect(install.file('device-config.yaml')).toMatchObject({
+    nvidia: { libCudaLogLevel: 2, memoryFactor: 0 },
+    mthreads: { memoryPerCard: [160] },
+  });
+  expect([install.pod('create').securityContext.runAsUser, install.flags(EXTENDER)['--extender-bind']]).toEqual([
+    undefined,
+    '0.0.0.0:9444',
+  ]);
+
+  const ownScc = await fromValues({
+    platform: { openshift: true },
+    openshift: { securityContextConstraints: { name: '' } },
+  });
+  expect(ownScc.stdout).not.toMatch(/scc|SecurityContextConstraints/);
+});

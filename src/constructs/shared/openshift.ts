@@ -52,7 +52,7 @@ export function grantSecurityContextConstraints(
   name: string,
 ): string | undefined {
   const { openshift, namespace } = installation;
-  if (!openshift) return undefined;
+  if (!openshift?.sccName) return undefined;
   identity.bindIn(namespace, `${name}-scc-${openshift.sccName}`, 'ClusterRole', roleFor(openshift.sccName));
   return openshift.createScc ? undefined : roleFor(openshift.sccName);
 }

@@ -59,7 +59,7 @@ export interface CertgenTlsProps extends PodProps {
    */
   readonly resources?: Resources;
   /**
-   * The Jobs' user.
+   * The Jobs' user. They never run as root: 0 leaves the choice to the image.
    * @default - 2000; none on OpenShift
    */
   readonly runAsUser?: number;

@@ -104,7 +104,7 @@ export interface NvidiaProps extends GpuVendorProps {
    */
   readonly gpuCorePolicy?: 'default' | 'force' | 'disable';
   /**
-   * The log level of HAMi's library: 0, 1, 3 or 4.
+   * The log level of HAMi's library, from 0 to 4.
    * @default 1
    */
   readonly libCudaLogLevel?: number;

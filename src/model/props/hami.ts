@@ -137,7 +137,7 @@ export interface ImagesProps {
 
 export interface OpenShiftProps extends OptIn {
   /**
-   * The SecurityContextConstraints that the plugins use.
+   * The SecurityContextConstraints that the plugins use. Empty if you grant them one yourself.
    * @default "hami-device-plugin"
    */
   readonly sccName?: string;

@@ -27,7 +27,7 @@ export function resolveKubeScheduler(context: Context): KubeScheduler | undefine
   const given = props.scheduler?.kubeScheduler ?? {};
   if (given.enabled === false) {
     report.unused(PATH, given, 'kube-scheduler is switched off');
-    const reach = release.separateListeners ? ", which listens on the pod's loopback address only" : '';
+    const reach = release.separateListeners ? ', which listens on loopback unless you pass it --extender-bind' : '';
     report.warn(
       `${PATH}.enabled`,
       `Accelerator pods stay Pending until a scheduler of yours calls HAMi's extender${reach}.`,

@@ -63,5 +63,5 @@ function resolveOpenShift({ props, report, namespace }: Context): Platform['open
       "OpenShift admits this only with the SCC hostnetwork-v2. Grant it to the scheduler's account.",
     );
   }
-  return { sccName, createScc };
+  return { sccName, createScc: createScc && sccName !== '' };
 }

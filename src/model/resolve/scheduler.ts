@@ -53,7 +53,6 @@ const TUNING = {
 
 const GENERATED: workload.Generated = {
   '--http_bind': 'scheduler.port',
-  '--extender-bind': 'scheduler.extenderPort',
   '--cert_file': undefined,
   '--key_file': undefined,
   '--scheduler-name': 'scheduler.name',
@@ -100,7 +99,12 @@ export function resolveScheduler(context: Context): Scheduler {
     'scheduler.extender',
     given.extender,
     workload.hamiImage(context, given.extender?.image),
-    { ...GENERATED, ...Object.fromEntries(tuned.map(([flag, prop]) => [flag, `scheduler.${prop}`])) },
+    {
+      ...GENERATED,
+      // A scheduler outside the pod needs this listener moved, and then nothing of ours dials it.
+      ...(kubeScheduler && { '--extender-bind': 'scheduler.extenderPort' }),
+      ...Object.fromEntries(tuned.map(([flag, prop]) => [flag, `scheduler.${prop}`])),
+    },
     ['--debug', '-v=4'],
   );
   const defaults = {

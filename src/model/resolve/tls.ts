@@ -80,7 +80,7 @@ function resolveCertgen(context: Context, given: CertgenTlsProps, hosts: readonl
 }
 
 function resolveJobUser({ props, report }: Context, { runAsUser }: CertgenTlsProps): number | undefined {
-  if (!props.openshift?.enabled) return runAsUser ?? 2000;
+  if (!props.openshift?.enabled) return runAsUser === 0 ? undefined : (runAsUser ?? 2000);
   if (runAsUser !== undefined) report.note('tls.runAsUser', 'Has no effect, because OpenShift assigns the user.');
   return undefined;
 }

@@ -14,7 +14,7 @@ export const nodeConfigEntries = z.array(
     devicememoryscaling: z.number(),
     devicecorescaling: z.number(),
     preconfigureddevicememory: integer(0),
-    libcudaloglevel: z.enum(['0', '1', '3', '4']),
+    libcudaloglevel: z.enum(['0', '1', '2', '3', '4']),
     enablenumatopology: boolean,
     enablegetpreferredallocation: boolean,
     reportnodecapacity: boolean,

@@ -47,16 +47,16 @@ export const vendors: Fields<Props.VendorsProps> = {
     deviceMemoryScaling: is.positive,
     deviceCoreScaling: is.positive,
     preConfiguredDeviceMemory: integer(0),
-    memoryFactor: integer(1),
+    memoryFactor: integer(0),
     enableNumaTopology: boolean,
     gpuCorePolicy: z.enum(['default', 'force', 'disable']),
-    libCudaLogLevel: z.number().check(z.refine((level) => [0, 1, 3, 4].includes(level), '0, 1, 3 or 4')),
+    libCudaLogLevel: integer(0, 4),
     limitDelivery: z.enum(['file', 'env']),
     adoptExistingMIGInstances: boolean,
     migProfileAllowlist: z.array(
       z.strictObject({
         models: is.nonEmptyList(someText),
-        profiles: is.nonEmptyList(is.text(/^\d+g\.\d+gb(\+[a-z.]+)?$/, 'a MIG profile such as "1g.5gb"')),
+        profiles: is.nonEmptyList(is.text(/^[^.]+g\./, 'a MIG profile such as "1g.5gb"')),
       }),
     ),
   }),
@@ -82,7 +82,7 @@ export const vendors: Fields<Props.VendorsProps> = {
     resourceNameGCUMemory: resourceName,
     resourceNameGCUCore: resourceName,
   }),
-  hygon: object<Props.HygonProps>({ ...shared, memoryFactor: integer(1) }),
+  hygon: object<Props.HygonProps>({ ...shared, memoryFactor: integer(0) }),
   iluvatar: object<Props.IluvatarProps>({
     ...vendor,
     configs: z.array(
@@ -95,7 +95,10 @@ export const vendors: Fields<Props.VendorsProps> = {
   }),
   kunlun: object(virtual),
   metax: object<Props.MetaxProps>({ ...virtual, resourceVCoreName: resourceName, sgpuTopologyAware: boolean }),
-  mthreads: object<Props.MthreadsProps>({ ...shared, memoryPerCard: is.nonEmptyList(integer(1)) }),
+  mthreads: object<Props.MthreadsProps>({
+    ...shared,
+    memoryPerCard: is.shorthand((sizes) => [sizes].flat(), z.array(integer(1))),
+  }),
   vastai: object(counted),
 };
 

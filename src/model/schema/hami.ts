@@ -30,7 +30,7 @@ const tls = z.discriminatedUnion(
   'source',
   [
     object<Admission.CertgenTlsProps>(
-      { source: z.literal('certgen'), ...podFields, image, resources, runAsUser: integer(1) },
+      { source: z.literal('certgen'), ...podFields, image, resources, runAsUser: integer(0) },
       ['source'],
     ),
     object<Admission.CertManagerTlsProps>({ source: z.literal('cert-manager'), issuerRef }, ['source']),
@@ -84,7 +84,9 @@ export const hamiProps = object<Props.HamiProps>({
   }),
   serviceMonitors: boolean,
   legacyMetrics: boolean,
-  openshift: is.optIn(object<Props.OpenShiftProps>({ enabled: boolean, sccName: is.objectName, createScc: boolean })),
+  openshift: is.optIn(
+    object<Props.OpenShiftProps>({ enabled: boolean, sccName: is.objectNameOrEmpty, createScc: boolean }),
+  ),
   selinux: is.optIn(
     object<Props.SelinuxProps>({
       enabled: boolean,

@@ -78,7 +78,7 @@ const GENERAL: Keys<LiveKey> = {
       'prometheus.enabled': 'serviceMonitors',
       'device-config.content': 'devices.rawConfig',
       'platform.openshift': 'openshift.enabled',
-      'openshift.securityContextConstraints.name': 'openshift.sccName',
+      'openshift.securityContextConstraints.name': { prop: 'openshift.sccName', keepsEmpty: true },
       'openshift.securityContextConstraints.create': onByDefault('openshift.createScc'),
     },
   ),
