@@ -1,0 +1,45 @@
+// A user's app: an ES module that mixes the package with two versions of cdk8s-plus.
+import assert from 'node:assert/strict';
+import { App, Chart } from 'cdk8s';
+import { checkManifests, Hami, type HamiProps, NodeAgentPolicy } from 'cdk8s-hami';
+import { findObject } from 'cdk8s-hami/testing';
+import * as plus28 from 'cdk8s-plus-28';
+import * as plus33 from 'cdk8s-plus-33';
+
+const app = new App();
+const chart = new Chart(app, 'platform', { namespace: 'gpu' });
+const serviceAccount = new plus33.ServiceAccount(chart, 'agent', { metadata: { name: 'agent' } });
+const props: HamiProps = {
+  kubeVersion: 'v1.34.3',
+  devicePlugin: { serviceAccount, numaRefit: true, tolerations: [{ key: 'gpu', operator: 'Exists' }] },
+};
+const hami = new Hami(chart, 'hami', props);
+new NodeAgentPolicy(chart, 'other', {
+  name: 'other',
+  kubeVersion: '1.34',
+  serviceAccount: hami.devicePlugin.serviceAccount,
+  events: true,
+});
+
+new plus33.Role(chart, 'reader').bind(hami.scheduler.serviceAccount);
+new plus33.NetworkPolicy(chart, 'new', { metadata: { namespace: 'ml' } }).addEgressRule(
+  plus33.Pods.select(chart, 'scheduler', { labels: hami.scheduler.podLabels }),
+  [plus33.NetworkPolicyPort.tcp(hami.scheduler.ports.metrics)],
+);
+new plus28.NetworkPolicy(chart, 'old', { metadata: { namespace: 'ml' } }).addEgressRule(hami.scheduler.podSelector);
+app.synth();
+
+const pod = findObject(chart, 'DaemonSet').spec.template.spec;
+const hostPid: boolean | undefined = pod?.hostPID;
+const target: string | number | undefined = findObject(chart, 'Service', 'hami-scheduler').spec.ports?.[0].targetPort;
+assert.deepEqual([pod?.serviceAccountName, hostPid, target], ['agent', true, 9443]);
+assert.deepEqual(
+  checkManifests(chart.toJson()).filter(({ severity }) => severity === 'error'),
+  [],
+);
+
+// @ts-expect-error: the types are real, and not `any`.
+assert.throws(
+  () => new Hami(chart, 'wrong', { kubeVersion: '1.34', scheduler: { replicas: 'two' } }),
+  /scheduler.replicas/,
+);
