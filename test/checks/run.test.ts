@@ -1,6 +1,7 @@
+import { Testing } from 'cdk8s';
 import fc from 'fast-check';
 import { parse, stringify } from 'yaml';
-import { checkManifests, CheckOptions } from '../../src';
+import { checkManifests, CheckOptions, DraKubeletPlugin } from '../../src';
 import { RULES } from '../../src/checks/rules';
 import { fromProps } from '../support/hami';
 import { BASES, EXTENDER, object, PLUGIN, render } from './renders';
@@ -28,6 +29,13 @@ describe('no false alarms', () => {
     'HAMi %s on Kubernetes %s',
     (hamiVersion, kubeVersion) => expect(alarms(fromProps({ hamiVersion, kubeVersion }).objects)).toEqual([]),
   );
+
+  test.each(['v1.32.3', 'v1.34.3', 'v1.36.0'])('a DRA plugin on Kubernetes %s', (kubeVersion) => {
+    const chart = Testing.chart();
+    const driver = { name: 'dra', namespace: 'dra', driverName: 'gpu.example.com', image: 'example.com/dra:1' };
+    new DraKubeletPlugin(chart, 'dra', { ...driver, kubeVersion, deviceStatus: true });
+    expect(alarms(Testing.synth(chart), { kubeVersion })).toEqual([]);
+  });
 
   test('objects that leave their namespace to the installer', () => {
     const { objects } = render('refit');

@@ -1,6 +1,9 @@
+import type { ObjectIndex } from '../../manifest/object-index';
 import { formatAccount } from '../../manifest/rbac';
-import { workloadsOf } from '../../manifest/workload';
+import { Workload, workloadsOf } from '../../manifest/workload';
+import type { Write } from '../links/admission';
 import { CROSS_NODE_WRITES, formatWrite, openWrites } from '../links/agent-writes';
+import { claimGrantsOf, GRANULAR_CLAIMS_SINCE } from '../links/claim-grants';
 import type { Rule } from '../rule';
 
 const POLICIES_SINCE = 30;
@@ -16,7 +19,9 @@ export const agentUnconfined: Rule = {
   fix: 'Confine the account with ValidatingAdmissionPolicies, as `NodeAgentPolicy` does, or remove the grants.',
   *check(index, { kubeMinor = POLICIES_SINCE }) {
     for (const agent of workloadsOf(index).filter(({ isDaemonSet }) => isDaemonSet)) {
-      const open = openWrites(index, agent, CROSS_NODE_WRITES);
+      const open = openWrites(index, agent, CROSS_NODE_WRITES).filter(
+        ({ write }) => !isConfinedByServer(index, agent, write, kubeMinor),
+      );
       const unwatched = open.filter(({ watchedBy }) => !watchedBy);
       const listed = unwatched.length > 0 ? unwatched : open;
       const [first] = listed;
@@ -47,3 +52,9 @@ export const agentUnconfined: Rule = {
     }
   },
 };
+
+/** Newer servers tie claim status to the writer's node themselves, unless a grant says otherwise. */
+function isConfinedByServer(index: ObjectIndex, agent: Workload, { resource }: Write, kubeMinor: number): boolean {
+  if (resource !== 'resourceclaims/status' || kubeMinor < GRANULAR_CLAIMS_SINCE) return false;
+  return claimGrantsOf(index, agent.account, {}).every((grant) => grant === 'associated-node');
+}

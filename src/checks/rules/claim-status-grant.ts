@@ -1,9 +1,6 @@
-import { Access, Account, allows, formatAccount, Rbac, rbacOf, subjectAccount } from '../../manifest/rbac';
+import { allows, formatAccount, rbacOf, subjectAccount } from '../../manifest/rbac';
+import { CLAIM_WRITES, claimGrantsOf, DRA_GROUP, GRANULAR_CLAIMS_SINCE } from '../links/claim-grants';
 import type { Rule } from '../rule';
-
-const ENFORCED_SINCE = 36;
-const GROUP = 'resource.k8s.io';
-const WRITES = ['update', 'patch'];
 
 export const claimStatusGrant: Rule = {
   id: 'claim-status-grant',
@@ -15,17 +12,20 @@ export const claimStatusGrant: Rule = {
     'For a scheduler, grant update and patch on resourceclaims/binding across the cluster. For a driver, grant ' +
     'associated-node:update and :patch, or arbitrary-node: for a controller, on resourceclaims/driver.',
   *check(index, { kubeMinor = 0 }) {
-    const rbac = rbacOf(index);
     // Built-in roles gain the grant when the cluster is upgraded.
-    for (const grant of rbac.grants.filter(({ isBuiltIn }) => !isBuiltIn)) {
+    for (const grant of rbacOf(index).grants.filter(({ isBuiltIn }) => !isBuiltIn)) {
       const within = { namespace: grant.binding.namespace };
-      if (!WRITES.some((verb) => allows(grant, { verb, group: GROUP, resource: 'resourceclaims/status', within })))
+      if (
+        !CLAIM_WRITES.some((verb) =>
+          allows(grant, { verb, group: DRA_GROUP, resource: 'resourceclaims/status', within }),
+        )
+      )
         continue;
       for (const subject of grant.binding.get('subjects').items) {
         const account = subjectAccount(subject);
-        if (!account || hasGranularGrant(rbac, account, within)) continue;
+        if (!account || claimGrantsOf(index, account, within).length > 0) continue;
         yield {
-          severity: kubeMinor >= ENFORCED_SINCE ? 'error' : 'warning',
+          severity: kubeMinor >= GRANULAR_CLAIMS_SINCE ? 'error' : 'warning',
           at: grant.role?.get('rules'),
           related: subject,
           message: `Account ${formatAccount(account)} may write resourceclaims/status, but has no grant on resourceclaims/binding or resourceclaims/driver. Kubernetes 1.36 refuses its writes.`,
@@ -34,26 +34,3 @@ export const claimStatusGrant: Rule = {
     }
   },
 };
-
-function hasGranularGrant(rbac: Rbac, account: Account, within: Access['within']): boolean {
-  const grants = rbac.grantsOf(account);
-  if (grants.some(({ isBuiltIn, roleName }) => isBuiltIn && roleName === 'system:kube-scheduler')) return true;
-  // The driver's name is not known, so any that the account's rules mention will do.
-  const drivers = [
-    undefined,
-    ...new Set(grants.flatMap(({ rules }) => rules.flatMap(({ resourceNames: names }) => names))),
-  ];
-  const requests = WRITES.flatMap((verb): Access[] => [
-    { verb, group: GROUP, resource: 'resourceclaims/binding' },
-    ...['associated-node', 'arbitrary-node'].flatMap((reach) =>
-      drivers.map((name) => ({
-        verb: `${reach}:${verb}`,
-        group: GROUP,
-        resource: 'resourceclaims/driver',
-        within,
-        name,
-      })),
-    ),
-  ]);
-  return requests.some((request) => rbac.can(account, request) !== 'no');
-}

@@ -31,7 +31,7 @@ export const extenderExposed: Rule = {
       } else if (onNode) {
         yield { severity: 'warning', at: onNode, related: listener.at, message: `${lead}, on its node's own address.` };
       } else if (!isRestricted(index, workload, port)) {
-        const severity = serves(listener, '/refit') || serves(listener, '/webhook') ? 'info' : 'warning';
+        const severity = serves(listener, '/webhook') ? 'info' : 'warning';
         yield { severity, at: listener.at, message: `${lead}, and every pod in the cluster can reach that port.` };
       }
     }

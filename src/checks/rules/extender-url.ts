@@ -10,7 +10,7 @@ export const extenderUrl: Rule = {
   topic: 'Ports',
   summary: "kube-scheduler's config does not lead to the extender's /filter and /bind",
   why: 'Both containers run and look healthy, and no GPU pod is scheduled. From HAMi 2.11 these paths are on --extender-bind only.',
-  severities: { error: 'always', warning: 'when an unknown container in the pod might answer' },
+  severities: { error: 'as a rule', warning: 'when an unknown container in the pod might answer' },
   fix: 'Set `urlPrefix` to the scheme and port of --extender-bind, or of --http_bind before HAMi 2.11.',
   *check(index) {
     for (const install of installsOf(index)) {

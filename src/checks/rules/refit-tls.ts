@@ -16,7 +16,7 @@ export const refitTls: Rule = {
   summary: 'Refit is not verified https, or its CA file is missing',
   why: "The plugin sends its token with the call, so it refuses plain or unverified connections. certgen's CA is under the key `ca`, cert-manager's under `ca.crt`.",
   severities: {
-    error: 'always',
+    error: 'as a rule',
     warning: 'when the CA comes from another Secret than the certificate, or may be a public one',
   },
   fix: `Use https, leave ${INSECURE} false, and point ${CA_FILE} at the CA key of the extender's Secret.`,

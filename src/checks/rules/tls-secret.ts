@@ -12,7 +12,7 @@ export const tlsSecret: Rule = {
   topic: 'TLS',
   summary: "Nothing supplies the extender's certificate and key",
   why: 'The pod waits for its Secret for ever, or exits because a file is missing. A Secret, a certgen Job or a Certificate must supply both files.',
-  severities: { error: 'always', warning: "when only a Certificate's Issuer is missing" },
+  severities: { error: 'as a rule', warning: "when only a Certificate's Issuer is missing" },
   fix: `Make the Secret's name and keys agree with what supplies it. ${OR_DECLARE}`,
   *check(index) {
     for (const extender of containersOf(index, 'extender')) {

@@ -24,7 +24,7 @@ export const webhookCa: Rule = {
   summary: "Nothing gives HAMi's webhook the CA of the certificate that the extender serves",
   why: 'The API server fails each call with "x509: certificate signed by unknown authority", and hides that when the webhook fails open.',
   severities: {
-    error: 'always',
+    error: 'as a rule',
     warning: 'when the Secret is made elsewhere, or the URL may have a public certificate',
   },
   fix: "Set `caBundle`, or have certgen's `patch` or cert-manager inject the CA of the Secret that the extender mounts.",

@@ -1,10 +1,15 @@
 import { EXTENDER, object, PLUGIN, Render, rule, workload } from '../renders';
-import { Cases, error, info, quiet, warning } from './case';
+import { Cases, error, info, onKubernetes, quiet, warning } from './case';
 
 const dropRule = (rules: any[], resource: string) =>
   rules.forEach((each) => (each.resources = each.resources.filter((name: string) => name !== resource)));
 const schedulerRules = (r: Render): any[] => r.find('ClusterRole', 'hami-scheduler').rules;
 const pluginBinding = (r: Render) => r.find('ClusterRoleBinding', 'hami-device-plugin');
+const claimWriter = (reach: string) => (r: Render) =>
+  r.pluginRules.push(
+    rule('resource.k8s.io', 'resourceclaims/status', 'update'),
+    rule('resource.k8s.io', 'resourceclaims/driver', `${reach}:update`),
+  );
 
 export const IDENTITY: Cases = {
   'service-account-missing': [
@@ -97,6 +102,8 @@ export const IDENTITY: Cases = {
       r.remove('ValidatingAdmissionPolicy', 'hami-device-plugin-own-node'),
     ),
     info('a policy that only warns', /does not deny/, (r) => (r.policyBinding.spec.validationActions = ['Warn'])),
+    warning('claim status on any node', /resourceclaims\/status/, claimWriter('arbitrary-node'), onKubernetes('1.36')),
+    quiet('claim status that the server confines', claimWriter('associated-node'), onKubernetes('1.36')),
     quiet('wider RBAC that the policies still cover', (r) => r.pluginRules.push(rule('', 'pods', 'create', 'delete'))),
   ],
 };
