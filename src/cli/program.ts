@@ -3,6 +3,7 @@ import { registerCheck } from './commands/check';
 import { registerDiff } from './commands/diff';
 import { registerExplain } from './commands/explain';
 import { registerChart } from './commands/chart';
+import { registerGraph } from './commands/graph';
 import { registerImages } from './commands/images';
 import { registerSynth } from './commands/synth';
 import { registerVerify } from './commands/verify';
@@ -18,6 +19,7 @@ const COMMANDS: readonly ((program: Command, io: Io) => void)[] = [
   registerVerify,
   registerImages,
   registerChart,
+  registerGraph,
 ];
 
 export async function run(args: readonly string[], io: Io): Promise<ExitCode> {
