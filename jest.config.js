@@ -1,6 +1,8 @@
 const shared = {
   transform: { '\\.ts$': ['ts-jest', { diagnostics: false }] },
   globalSetup: '<rootDir>/test/support/bundle-command.ts',
+  // The examples import the package as users do.
+  moduleNameMapper: { '^cdk8s-hami(/testing)?$': '<rootDir>/src$1' },
   modulePathIgnorePatterns: ['<rootDir>/dist/'],
 };
 
@@ -11,7 +13,7 @@ module.exports = {
     {
       ...shared,
       displayName: 'unit',
-      testMatch: ['<rootDir>/test/**/*.test.ts'],
+      testMatch: ['<rootDir>/{test,examples}/**/*.test.ts'],
       testPathIgnorePatterns: ['<rootDir>/test/cluster/'],
     },
     { ...shared, displayName: 'cluster', testMatch: ['<rootDir>/test/cluster/**/*.test.ts'] },

@@ -1,0 +1,5 @@
+namespaceOverride: hami-system
+createNamespace: true
+devices:
+  nvidia:
+    deviceSplitCount: 4

@@ -1,0 +1,83 @@
+import { cpSync, existsSync, readdirSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { parse } from 'yaml';
+import { Install, parseManifests, PLUGIN } from './support/hami';
+import { Project, ROOT } from './support/project';
+
+function example(name: string) {
+  const project = new Project();
+  cpSync(join(ROOT, 'examples', name), project.folder, { recursive: true });
+  const read = (file: string) => readFileSync(join(project.folder, file), 'utf8');
+  /** The command in a file's first comment. */
+  const runHeader = (file: string) => project.shell(/^# (.*)/.exec(read(file))![1]);
+  return Object.assign(project, { read, runHeader, app: () => project.synth(join(ROOT, 'examples', name, 'main.ts')) });
+}
+
+test('each example is in the index, and has a test here', () => {
+  const folders = readdirSync(join(ROOT, 'examples')).filter((name) => name !== 'README.md');
+  const [index, tests] = [join(ROOT, 'examples/README.md'), __filename].map((path) => readFileSync(path, 'utf8'));
+  expect(folders.filter((name) => !index.includes(`](${name})`) || !tests.includes(`example('${name}')`))).toEqual([]);
+});
+
+// Its own test file runs with ours.
+test('platform-repository', async () => {
+  const project = example('platform-repository');
+  const { code, files } = await project.app();
+  expect(code).toBe(0);
+  expect(parseManifests(project.read(`dist/${files[0]}`))).toBeConsistent();
+});
+
+test('fleet', async () => {
+  const project = example('fleet');
+  expect((await project.runHeader('fleet.yaml')).code).toBe(0);
+  const { path } = parse(project.read('argocd.yaml')).spec.generators[0].git.directories[0];
+  expect((await project.shell(`ls ${path}/kustomization.yaml`)).stdout).toBe(
+    'clusters/edge-7/kustomization.yaml\nclusters/eu-1/kustomization.yaml\n',
+  );
+  expect(
+    existsSync(
+      join(project.folder, parse(project.read('flux.yaml')).spec.path, 'poddisruptionbudget-hami-scheduler.yaml'),
+    ),
+  ).toBe(true);
+});
+
+test('refit', async () => {
+  const { stdout, stderr } = await example('refit').runHeader('values.yaml');
+  const install = new Install(parseManifests(stdout));
+  expect(install.objects).toBeConsistent({ strict: true });
+  expect(install.env(PLUGIN).HAMI_SCHEDULER_ENDPOINT).toBe('https://hami-scheduler.hami-system.svc:443');
+  expect([install.all('Certificate').length, install.all('NetworkPolicy').length, /warning/.test(stderr)]).toEqual([
+    2,
+    1,
+    false,
+  ]);
+});
+
+test('dra-driver', async () => {
+  const project = example('dra-driver');
+  const objects = parseManifests(project.read(`dist/${(await project.app()).files[0]}`));
+  expect(objects).toBeConsistent({ strict: true, kubeVersion: '1.34' });
+  expect(objects).toAllow('dra/example-gpu', 'create', 'resourceslices.resource.k8s.io');
+});
+
+test('confine-daemonset', async () => {
+  const project = example('confine-daemonset');
+  expect(await project.shell('cdk8s-hami check --strict agent.yaml')).toMatchObject({
+    code: 1,
+    stdout: expect.stringContaining('agent-unconfined'),
+  });
+  await project.app();
+  expect((await project.shell('cdk8s-hami check --strict agent.yaml dist')).code).toBe(0);
+});
+
+test('pull-request-check', async () => {
+  const project = example('pull-request-check');
+  const [check, upload] = parse(project.read('check.yaml')).jobs.check.steps.slice(-2);
+  await project.shell('cdk8s-hami synth --kube-version v1.34.3 -o manifests');
+  expect((await project.shell(check.run)).code).toBe(0);
+
+  await project.shell('rm manifests/configmap-hami-scheduler.yaml');
+  expect((await project.shell(check.run)).code).toBe(1);
+  const [{ locations }] = JSON.parse(project.read(upload.with.sarif_file)).runs[0].results;
+  expect(locations[0].physicalLocation.artifactLocation.uri).toBe('manifests/deployment-hami-scheduler.yaml');
+});
