@@ -58,7 +58,7 @@ export function resolveInstallation(input: unknown, report: Report, options: Res
   const { value, faults } = validate(hamiProps, defined(input ?? {}));
   for (const { path, message, unknownKey } of faults) {
     if (unknownKey && allowUnknownKeys) report.warn(path, message);
-    else report.error(path, message);
+    else report.drop(path, message);
   }
   if (value === undefined) throw new InvalidSettingsError(report.notices);
 

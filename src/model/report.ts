@@ -38,6 +38,7 @@ export class InvalidSettingsError extends Error {
 /** Collects what is wrong with the settings, so that all of it is told at once. */
 export class Report {
   readonly notices: Notice[] = [];
+  private readonly dropped: string[] = [];
 
   constructor(private readonly naming: Naming = (path) => ({ subject: formatPath(path) || 'props' })) {}
 
@@ -52,6 +53,12 @@ export class Report {
 
   error(path: PropPath, message: string): void {
     this.add('error', path, message);
+  }
+
+  /** An error for a value that is then left out. Nothing more is said about its absence, which is not the user's doing. */
+  drop(path: PropPath, message: string): void {
+    this.notices.push({ severity: 'error', ...this.naming(steps(path)), message });
+    this.dropped.push(this.name(path));
   }
 
   warn(path: PropPath, message: string): void {
@@ -80,6 +87,8 @@ export class Report {
   }
 
   private add(severity: Notice['severity'], path: PropPath, message: string): void {
-    this.notices.push({ severity, ...this.naming(steps(path)), message });
+    const place = this.naming(steps(path));
+    const follows = (name: string): boolean => name === place.subject || (name.includes('.') && message.includes(name));
+    if (!this.dropped.some(follows)) this.notices.push({ severity, ...place, message });
   }
 }

@@ -33,6 +33,11 @@ export function noticeOf(source: string, error: unknown): Notice {
 
 export function readValuesFile(source: string, bytes: Uint8Array): ValuesFile {
   try {
+    // This is what a command that failed leaves in a pipe or a file.
+    if (bytes.length === 0) {
+      const message = 'Is empty, so it sets nothing. If that is meant, write {} in it.';
+      return { layers: [], notices: [{ severity: 'warning', subject: '', location: source, message }] };
+    }
     const documents = parseFile(bytes);
     const objects = documents.filter(
       (node) => node.kind === 'map' && node.entries.has('kind') && node.entries.has('apiVersion'),

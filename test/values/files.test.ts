@@ -133,6 +133,15 @@ describe('bad input', () => {
     ]);
   });
 
+  test('gets no error that only follows from another', async () => {
+    const stderr = await refusal({ devices: { nvidia: { runtimeClassName: 'Bad', createRuntimeClass: true } } });
+    expect(stderr).toMatch(/^error: [^\n]*runtimeClassName: "Bad" is not valid[^\n]*\n$/);
+  });
+
+  test('an empty file gets a warning', async () => {
+    expect((await fromValues('')).stderr).toMatch(/^warning: 1.yaml: Is empty/);
+  });
+
   test('a missing version says how to find it', async () => {
     expect(await cli(['synth'])).toEqual({
       code: 1,
