@@ -53,11 +53,29 @@ const SIMPLE = /^(?!---|%|[-+]?\.|0[xo])[ !#-~]*$/;
 /** What would be read as YAML's own syntax. */
 const SYNTAX = /^[,[\]{}#&*!|>'@`]|^[?-]( |$)|: | #|[: ]$/;
 const MAX_SIMPLE_KEY_LENGTH = 500;
+/** Manifests say the same few hundred things again and again. */
+const spelt = new Map<string, string>();
+const MAX_SPELT = 10_000;
 
 function simpleScalar(value: unknown): string | undefined {
   if (typeof value === 'boolean' || (Number.isSafeInteger(value) && !Object.is(value, -0))) return String(value);
-  if (typeof value !== 'string' || !SIMPLE.test(value)) return undefined;
-  return SYNTAX.test(value) || needsQuotes(value) ? JSON.stringify(value) : value;
+  if (typeof value !== 'string') return undefined;
+  let text = spelt.get(value);
+  if (text === undefined && SIMPLE.test(value)) {
+    text = SYNTAX.test(value) || needsQuotes(value) ? JSON.stringify(value) : value;
+    if (spelt.size === MAX_SPELT) spelt.clear();
+    spelt.set(value, text);
+  }
+  return text;
+}
+
+/** Lines of printable ASCII that need no indicator as a literal block. */
+function isSimpleFile(value: unknown): value is string {
+  return typeof value === 'string' && /^[a-z{][\n -~]*[!-~]\n$/i.test(value);
+}
+
+function indented(text: string, indent: string): string {
+  return text.replace(/\n(?=[^\n])/g, `\n${indent}`);
 }
 
 /** Whether this is a list or a plain map that takes lines of its own. */
@@ -86,6 +104,8 @@ function addBlock(lines: string[], block: object, lead: string, indent: string):
     const text = simpleScalar(value);
     if (key !== undefined && text !== undefined) lines.push(`${lead}${key}: ${text}\n`);
     else if (key !== undefined && isBlock(value)) addBlock(lines, value, `${lead}${key}:\n${deeper}`, deeper);
+    else if (key !== undefined && isSimpleFile(value))
+      lines.push(`${lead}${key}: |\n`, deeper, indented(value, deeper));
     else lines.push(lead + entryByLibrary({ [name]: value }, indent));
     lead = indent;
   }

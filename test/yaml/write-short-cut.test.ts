@@ -8,7 +8,7 @@ const { data } = fc.letrec((tie) => ({
   data: fc.oneof(
     { maxDepth: 4 },
     text,
-    text,
+    text.map((middle) => `a${middle}z\n`),
     fc.oneof(fc.integer(), fc.double(), fc.constantFrom(true, false, null, undefined, -0), text.map(alwaysQuoted)),
     fc.array(tie('data'), { maxLength: 3 }),
     fc.array(fc.tuple(text, tie('data')), { maxLength: 3 }).map(Object.fromEntries),

@@ -1,5 +1,5 @@
 import { X509Certificate } from 'node:crypto';
-import { isIP } from 'node:net';
+import { isIPv4, isIPv6 } from 'node:net';
 import type { Container } from '../../manifest/container';
 import type { Field } from '../../manifest/field';
 import type { ObjectIndex } from '../../manifest/object-index';
@@ -48,13 +48,18 @@ export function hostsOf(index: ObjectIndex, served: SecretKey): { names: readonl
 /** Matches as Go's TLS client does: any case, a closing dot, and a wildcard for one label. */
 export function coversHost(names: readonly string[], host: string): boolean {
   const wanted = canonicalHost(host);
-  const wildcard = isIP(host) ? undefined : wanted.replace(/^[^.]+/, '*');
+  const wildcard = isIPv4(host) || isV6(host) ? undefined : wanted.replace(/^[^.]+/, '*');
   return names.map(canonicalHost).some((name) => name === wanted || name === wildcard);
+}
+
+/** Node's pattern takes milliseconds to compile, so a name should not reach it. */
+function isV6(host: string): boolean {
+  return host.includes(':') && isIPv6(host);
 }
 
 function canonicalHost(host: string): string {
   const asUrl = `https://[${host}]`;
-  return isIP(host) === 6 && URL.canParse(asUrl) ? new URL(asUrl).hostname : host.toLowerCase().replace(/\.$/, '');
+  return isV6(host) && URL.canParse(asUrl) ? new URL(asUrl).hostname : host.toLowerCase().replace(/\.$/, '');
 }
 
 /** Whether a chain leads to one of the authorities. */
