@@ -8,6 +8,15 @@ export type * from './model/props/device-plugin';
 export type * from './model/props/devices';
 export type * from './model/props/hami';
 export type * from './model/props/scheduler';
+export type {
+  Affinity,
+  EnvVar,
+  LabelSelector,
+  NetworkPeer,
+  Resources,
+  SecurityContext,
+  Toleration,
+} from './model/props/kubernetes';
 export type { ContainerProps, ImageProps, PodProps, ServiceProps } from './model/props/workload';
 
 export * from './policies';
@@ -17,4 +26,5 @@ export type { CheckOptions, ExternalObject, Waiver } from './checks/options';
 export type { Finding, FindingLocation, Severity } from './checks/finding';
 
 export { toYaml } from './manifest/write';
+export type { ObjectRef } from './manifest/resource';
 export type { KubeObject } from './manifest/object';

@@ -38,8 +38,8 @@ assert.deepEqual(
   [],
 );
 
-// @ts-expect-error: the types are real, and not `any`.
 assert.throws(
+  // @ts-expect-error: the types are real, and not `any`.
   () => new Hami(chart, 'wrong', { kubeVersion: '1.34', scheduler: { replicas: 'two' } }),
   /scheduler.replicas/,
 );

@@ -37,7 +37,8 @@ export const componentOf = memoize((container: Container): Component | undefined
 /** The directory that the plugin's postStart hook copies HAMi's library into. */
 export function libraryCopyTarget(plugin: Container): string | undefined {
   const command = plugin.field.get('lifecycle', 'postStart', 'exec', 'command').texts.join(' ');
-  return /vgpu-init\.sh +(?:'([^']*)'|"([^"]*)"|([^\s;&|]+))/.exec(command)?.slice(1).find(Boolean);
+  const word = /vgpu-init\.sh +((?:'[^']*'|"[^"]*"|\\.|[^\s;&|'"\\])+)/.exec(command)?.[1];
+  return word?.replace(/'([^']*)'|"([^"]*)"|\\(.)/g, '$1$2$3');
 }
 
 function loadsHamiLibrary(container: Container): boolean {

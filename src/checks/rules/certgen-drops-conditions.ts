@@ -9,7 +9,7 @@ export const certgenDropsConditions: Rule = {
   summary: "An old certgen would erase a webhook's `matchConditions`",
   why: '`patch` reads the configuration into its own types and writes it back whole, so fields newer than its build are lost. An entry that fails closed for GPU pods then does so for every pod.',
   severities: { error: 'always' },
-  fix: "Use ingress-nginx's kube-webhook-certgen v1.4.1 or later.",
+  fix: "Use ingress-nginx's kube-webhook-certgen v1.4.0 or later.",
   *check(index) {
     for (const certgen of containersOf(index, 'certgen-patch').filter(({ image }) => isOld(image))) {
       const configurations = patchedKinds(certgen).flatMap(
@@ -32,5 +32,5 @@ export const certgenDropsConditions: Rule = {
 
 function isOld({ repository, tag }: Image): boolean {
   if (/(^|\/)(liangjw|jettech)\//.test(repository)) return true;
-  return repository.endsWith('kube-webhook-certgen') && /^v?1\.([0-3]\.\d+|4\.0)$/.test(tag ?? '');
+  return repository.endsWith('kube-webhook-certgen') && /^v?(1\.[0-3]\.|202[0-3])/.test(tag ?? '');
 }

@@ -11,7 +11,7 @@ export const webhookUrl: Rule = {
   summary: "HAMi's webhook has a URL that nothing serves",
   why: 'A URL is dialled from the API server, outside the pod network. It needs a node port, a host port or a load balancer.',
   severities: {
-    error: 'when it is no https URL, or a loopback address whose port nothing opens',
+    error: 'when it is no https URL, or a loopback address with a node port that nothing opens',
     warning: 'when no object exposes the extender, or the host is a name that only cluster DNS knows',
   },
   fix: 'Use `clientConfig.service`, or expose the extender on the port in the URL.',
@@ -42,7 +42,9 @@ export const webhookUrl: Rule = {
             message: `${lead}, but most API servers cannot look up names in cluster DNS.`,
           };
         } else if (!extenderBehind(call) && (isLoopback(address.host) || !mayBeProxied)) {
-          yield { severity: isLoopback(address.host) ? 'error' : 'warning', at, related, message: unserved };
+          // On any other port, a proxy beside the API server may answer.
+          const isNodePort = isLoopback(address.host) && address.port >= 30000 && address.port <= 32767;
+          yield { severity: isNodePort ? 'error' : 'warning', at, related, message: unserved };
         }
       }
     }

@@ -89,6 +89,7 @@ export const PORTS: Cases = {
       /no node port or host port 31998/,
       url('https://127.0.0.1:31998/webhook'),
     ),
+    warning('loopback on a port that a local proxy may have', /8443/, url('https://127.0.0.1:8443/webhook')),
     error('plain http', /not an https URL/, url('http://hami.example.com/webhook')),
     warning('a host that nothing exposes', /hami.example.com/, url('https://hami.example.com/webhook')),
     quiet('loopback with that node port', (r) => {

@@ -115,8 +115,8 @@ export const TLS: Cases = {
   ],
   'certgen-drops-conditions': [
     error("the 2.10 chart's image", /liangjw/, certgenImage('docker.io/liangjw/kube-webhook-certgen:v1.1.1')),
-    error('a mirror of an old build', /v1\.4\.0/, certgenImage('example.com:5000/kube-webhook-certgen:v1.4.0')),
-    quiet('the first build that keeps them', certgenImage('example.com/kube-webhook-certgen:v1.4.1')),
+    error('a mirror of an old build', /v1\.3\.0/, certgenImage('example.com:5000/kube-webhook-certgen:v1.3.0')),
+    quiet('the first build that keeps them', certgenImage('example.com/kube-webhook-certgen:v1.4.0')),
     quiet('an old build and no conditions', (r) => {
       certgenImage('jettech/kube-webhook-certgen:v1.5.2')(r);
       r.editWebhooks((webhook) => delete webhook.matchConditions);

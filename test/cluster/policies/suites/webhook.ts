@@ -155,8 +155,7 @@ export function webhookSuite(cluster: Cluster) {
       const { plane } = cluster;
       const standIn = new StandIn(plane.caFile);
       try {
-        const checks = { waivers: [{ rule: 'webhook-url', reason: 'The URL leads to the stand-in.' }] };
-        const { objects } = await install({ hamiVersion, checks, webhook: { url: await standIn.start() } });
+        const { objects } = await install({ hamiVersion, webhook: { url: await standIn.start() } });
         const { metadata, webhooks } = objects.find(({ kind }) => kind === 'MutatingWebhookConfiguration');
         const value = readFileSync(plane.caFile, 'base64');
         await plane.must(
