@@ -14,8 +14,23 @@ const withoutRecord = (folder: string) => {
   return rest;
 };
 
-const OLD = { 'same.yaml': 'same', 'changed.yaml': 'old', 'gone.yaml': 'old', 'left/a.yaml': 'old' };
-const NEW = { 'same.yaml': 'same', 'changed.yaml': 'new', 'added.yaml': 'new', 'came/deep/a.yaml': 'new' };
+const OLD = {
+  'same.yaml': 'same',
+  'changed.yaml': 'old',
+  'gone.yaml': 'old',
+  'left/a.yaml': 'old',
+  'kept/a.yaml': 'old',
+  'kept/b.yaml': 'same',
+};
+const NEW = {
+  'same.yaml': 'same',
+  'changed.yaml': 'new',
+  'added.yaml': 'new',
+  'came/deep/a.yaml': 'new',
+  'kept/a.yaml': 'new',
+  'kept/b.yaml': 'same',
+  'joined/a.yaml': 'new',
+};
 const OWN = { '.git/HEAD': 'ref', 'README.md': 'mine', 'extra.yaml': 'mine' };
 
 afterEach(() => jest.restoreAllMocks());
@@ -51,6 +66,44 @@ test('it leaves an unchanged file, and the folder itself, in place', () => {
   expect(inodes()).toEqual(before);
 });
 
+describe('a subfolder of generated files', () => {
+  const many = (text: string) => Object.fromEntries([...'abcdefgh'].map((name) => [`cluster/${name}.yaml`, text]));
+
+  test('changes in two renames, and keeps its mode', () => {
+    const folder = scratch();
+    write(folder, many('old'));
+    fs.chmodSync(join(folder, 'cluster'), 0o750);
+    const rename = jest.spyOn(fs, 'renameSync');
+    write(folder, many('new'));
+    expect(rename).toHaveBeenCalledTimes(2);
+    expect(withoutRecord(folder)).toEqual(many('new'));
+    expect(fs.statSync(join(folder, 'cluster')).mode & 0o777).toBe(0o750);
+  });
+
+  test('keeps a file that the user saves there during the run', () => {
+    const folder = scratch();
+    write(folder, many('old'));
+    const real = fs.renameSync;
+    jest.spyOn(fs, 'renameSync').mockImplementationOnce((from, to) => {
+      fs.writeFileSync(join(folder, 'cluster/notes'), 'mine');
+      real(from, to);
+    });
+    expect(() => write(folder, many('new'))).toThrow(/A file appeared in .*cluster/);
+    write(folder, many('new'));
+    expect(withoutRecord(folder)).toEqual({ ...many('new'), 'cluster/notes': 'mine' });
+  });
+
+  test('stays in place if it is the working folder', () => {
+    const folder = fs.realpathSync(scratch());
+    write(folder, many('old'));
+    const { ino } = fs.statSync(join(folder, 'cluster'));
+    jest.spyOn(process, 'cwd').mockReturnValue(join(folder, 'cluster'));
+    write(folder, many('new'));
+    expect(fs.statSync(join(folder, 'cluster')).ino).toBe(ino);
+    expect(withoutRecord(folder)).toEqual(many('new'));
+  });
+});
+
 test('checkFolder tells each kind of difference, and writes nothing', () => {
   const folder = scratch({ 'added.yaml': 'mine' });
   write(folder, OLD);
@@ -60,11 +113,13 @@ test('checkFolder tells each kind of difference, and writes nothing', () => {
     'changed changed.yaml',
     'foreign added.yaml',
     'missing came/deep/a.yaml',
+    'changed kept/a.yaml',
+    'missing joined/a.yaml',
     `changed ${RECORD}`,
     'obsolete gone.yaml',
     'obsolete left/a.yaml',
   ]);
-  expect(checkFolder(join(folder, 'absent'), files(OLD), 'synth')).toHaveLength(5);
+  expect(checkFolder(join(folder, 'absent'), files(OLD), 'synth')).toHaveLength(7);
   expect(contentsOf(folder)).toEqual(before);
 });
 
@@ -163,7 +218,7 @@ describe.each(['writeFileSync', 'copyFileSync', 'mkdirSync', 'renameSync'] as co
       expect(failure).toEqual(new Error('no space'));
       expect(contentsOf(folder)).toEqual(before);
     }
-    expect(failing).toBeGreaterThan(2);
+    expect(failing).toBeGreaterThan(1);
   });
 });
 

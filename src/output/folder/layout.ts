@@ -1,4 +1,4 @@
-import type { KubeObject } from '../../manifest/object';
+import { KubeObject, stableName } from '../../manifest/object';
 import { writeYaml } from '../../yaml/write';
 import type { Files } from './survey';
 
@@ -23,9 +23,8 @@ export function manifestFiles(objects: readonly KubeObject[]): Files {
 }
 
 /** Without the namespace and a Job's hash, so that a change of values edits a file instead of renaming it. */
-function stemOf({ kind, metadata }: KubeObject): string {
-  const name = kind === 'Job' ? metadata.name.replace(/-[\da-f]{8}$/, '') : metadata.name;
-  return `${kind}-${name}`
+function stemOf(object: KubeObject): string {
+  return `${object.kind}-${stableName(object)}`
     .toLowerCase()
     .replace(/^\.|[^a-z\d.-]/g, '-')
     .slice(0, MAX_STEM_LENGTH);

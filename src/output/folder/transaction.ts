@@ -1,10 +1,12 @@
 import {
+  chmodSync,
   copyFileSync,
   mkdirSync,
   readdirSync,
   renameSync,
   rmdirSync,
   rmSync,
+  statSync,
   unlinkSync,
   writeFileSync,
 } from 'node:fs';
@@ -62,7 +64,7 @@ export class Transaction {
     });
   }
 
-  /** The file is never absent, and never half written. */
+  /** The file is never absent. This is far slower than `remove` and `create`, because ext4 flushes it first. */
   replace(path: string, text: string): void {
     const [file, draft, backup] = [join(this.root, path), this.stage(text), this.spareName()];
     copyFileSync(file, backup);
@@ -77,8 +79,28 @@ export class Transaction {
 
   remove(path: string): void {
     const [file, backup] = [join(this.root, path), this.spareName()];
-    this.steps.push({ run: () => renameSync(file, backup), undo: () => renameSync(backup, file) });
+    this.steps.push(move(file, backup));
     for (let folder = dirname(file); folder !== this.root; folder = dirname(folder)) this.maybeEmpty.add(folder);
+  }
+
+  /**
+   * Exchanges a whole subfolder for one with these files, or for nothing. `entries` is all that the old one holds, and
+   * absent if there is none.
+   */
+  exchange(path: string, entries: readonly string[] | undefined, files: ReadonlyMap<string, string>): void {
+    const [folder, draft, backup] = [join(this.root, path), this.spareName(), this.spareName()];
+    if (entries) {
+      const refuseNewcomers = (): void => {
+        if (readdirSync(backup).every((name) => entries.includes(name))) return;
+        throw new FolderError(`A file appeared in ${folder} during this run. Run the command again.`);
+      };
+      this.steps.push(move(folder, backup), { run: refuseNewcomers, undo: () => {} });
+    }
+    if (files.size === 0) return;
+    mkdirSync(draft);
+    if (entries) chmodSync(draft, statSync(folder).mode);
+    for (const [name, text] of files) writeFileSync(`${draft}/${name}`, text);
+    this.steps.push(move(draft, folder));
   }
 
   /** A staging folder is also its run's lock. That of a run that was killed is cleared away. */
@@ -135,6 +157,10 @@ export class Transaction {
   private spareName(): string {
     return join(this.staging, String(this.staged++));
   }
+}
+
+function move(from: string, to: string): Step {
+  return { run: () => renameSync(from, to), undo: () => renameSync(to, from) };
 }
 
 function isRunning(pid: number): boolean {

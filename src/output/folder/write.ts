@@ -1,7 +1,8 @@
 import { statSync } from 'node:fs';
-import { join } from 'node:path';
+import { join, posix } from 'node:path';
 import { FolderError } from './error';
 import { Command, formatRecord, RECORD } from './record';
+import { wholeSubfolders } from './subfolders';
 import { Difference, Files, survey } from './survey';
 import { Transaction } from './transaction';
 
@@ -28,10 +29,16 @@ export function writeFolder(folder: string, files: Files, command: Command): rea
       const both = formatRecord(command, [...(recorded ?? []), ...files.keys()]);
       transaction[recorded ? 'replace' : 'create'](RECORD, both);
     }
+    const exchanged = new Set<string>();
+    for (const { path, entries, wanted } of wholeSubfolders(folder, files, recorded, differences)) {
+      transaction.exchange(path, entries, wanted);
+      exchanged.add(path);
+    }
     for (const { path, state } of differences) {
+      if (path === RECORD || exchanged.has(posix.dirname(path))) continue;
       const text = files.get(path);
-      if (state === 'obsolete') transaction.remove(path);
-      else if (text !== undefined) transaction[state === 'missing' ? 'create' : 'replace'](path, text);
+      if (state !== 'missing') transaction.remove(path);
+      if (text !== undefined) transaction.create(path, text);
     }
     if (recordChanges) transaction.supersede(RECORD, formatRecord(command, files.keys()));
     return differences;
