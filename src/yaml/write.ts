@@ -57,8 +57,9 @@ const MAX_SIMPLE_KEY_LENGTH = 500;
 const spelt = new Map<string, string>();
 const MAX_SPELT = 10_000;
 
-function simpleScalar(value: unknown): string | undefined {
+function inline(value: unknown): string | undefined {
   if (typeof value === 'boolean' || (Number.isSafeInteger(value) && !Object.is(value, -0))) return String(value);
+  if (isCollection(value) && Object.keys(value).length === 0) return JSON.stringify(value);
   if (typeof value !== 'string') return undefined;
   let text = spelt.get(value);
   if (text === undefined && SIMPLE.test(value)) {
@@ -78,11 +79,14 @@ function indented(text: string, indent: string): string {
   return text.replace(/\n(?=[^\n])/g, `\n${indent}`);
 }
 
-/** Whether this is a list or a plain map that takes lines of its own. */
+/** A list or a map of data, as opposed to an instance of a class. */
+function isCollection(value: unknown): value is object {
+  return Array.isArray(value) || (isRecord(value) && value.constructor?.name === 'Object');
+}
+
+/** Whether this takes lines of its own. */
 function isBlock(value: unknown): value is object {
-  if (Array.isArray(value)) return value.length > 0;
-  const isPlainMap = isRecord(value) && value.constructor?.name === 'Object';
-  return isPlainMap && Object.values(value).some((child) => child !== undefined);
+  return isCollection(value) && Object.values(value).some((child) => child !== undefined);
 }
 
 /** `lead` stands before the first line, and `indent` before the others. */
@@ -90,7 +94,7 @@ function addBlock(lines: string[], block: object, lead: string, indent: string):
   const deeper = `${indent}  `;
   if (Array.isArray(block)) {
     for (const item of block as unknown[]) {
-      const text = simpleScalar(item);
+      const text = inline(item);
       if (text !== undefined) lines.push(`${lead}- ${text}\n`);
       else if (isBlock(item)) addBlock(lines, item, `${lead}- `, deeper);
       else lines.push(lead + entryByLibrary([item], indent));
@@ -100,8 +104,8 @@ function addBlock(lines: string[], block: object, lead: string, indent: string):
   }
   for (const [name, value] of Object.entries(block)) {
     if (value === undefined) continue;
-    const key = name.length > MAX_SIMPLE_KEY_LENGTH ? undefined : simpleScalar(name);
-    const text = simpleScalar(value);
+    const key = name.length > MAX_SIMPLE_KEY_LENGTH ? undefined : inline(name);
+    const text = inline(value);
     if (key !== undefined && text !== undefined) lines.push(`${lead}${key}: ${text}\n`);
     else if (key !== undefined && isBlock(value)) addBlock(lines, value, `${lead}${key}:\n${deeper}`, deeper);
     else if (key !== undefined && isSimpleFile(value))
