@@ -1,4 +1,5 @@
-import { GivenProp, ValuesInput } from '../values/resolve';
+import type { GivenProp } from '../values/given';
+import type { ValuesInput } from '../values/resolve';
 import { parseSetFlag } from '../values/set-flag';
 import { MAX_FILE_BYTES, readValuesFile, ValuesFile } from '../values/values-file';
 import type { InputOptions } from './inputs';

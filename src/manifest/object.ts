@@ -11,3 +11,8 @@ export interface KubeObject {
   };
   readonly [field: string]: unknown;
 }
+
+/** A Job's name without the hash that makes it unique. Any other object's name. */
+export function stableName({ kind, metadata }: KubeObject): string {
+  return kind === 'Job' ? metadata.name.replace(/-[0-9a-f]{8}$/, '') : metadata.name;
+}

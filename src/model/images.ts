@@ -87,7 +87,7 @@ export function resolveImage(
  * certgen reads the webhook configuration and writes it back through its own types. Builds from before Kubernetes
  * 1.27 do not know `matchConditions`, and so erase them.
  */
-export const OLD_CERTGEN = { repository: '(^|/)(liangjw|jettech)/', tag: '^v(1\\.[0-3]\\.|202[0-3])' };
+export const OLD_CERTGEN = { repository: '(^|/)(liangjw|jettech)/', tag: '^v?(1\\.[0-3]\\.|202[0-3])' };
 
 export function erasesMatchConditions({ repository, tag }: Image): boolean {
   return new RegExp(OLD_CERTGEN.repository).test(repository) || new RegExp(OLD_CERTGEN.tag).test(tag);

@@ -1,6 +1,7 @@
 // Everything that differs between versions of HAMi.
 import { ASCEND_CHIPS_2_11, MIG_PROFILES_2_11 } from './devices/chips';
 import type { VendorConfig, VendorName } from './devices/vendors';
+import { PORTS } from './ports';
 
 export interface HamiRelease {
   readonly minor: string;
@@ -42,8 +43,8 @@ const V2_10: HamiRelease = {
   pluginNodeLabels: [],
   vendorDefaults: {},
   lacks: {
-    'scheduler.extenderPort': [9444],
-    'scheduler.profilingBindAddress': ['127.0.0.1:6060'],
+    'scheduler.extenderPort': [PORTS.extender],
+    'scheduler.profilingBindAddress': [`127.0.0.1:${PORTS.profiling}`],
     'scheduler.nodeAffinityScoreWeight': [0],
     'devicePlugin.numaRefit.enabled': [false],
     'devicePlugin.reportNodeCapacity': [false],

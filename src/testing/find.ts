@@ -1,6 +1,6 @@
-import type { KubeObject } from '../manifest/object';
+import { KubeObject, stableName } from '../manifest/object';
 import type { Kinds, ObjectOfKind } from './kinds';
-import { Manifests, objectsOf, stableName } from './manifests';
+import { Manifests, objectsOf } from './manifests';
 
 function describe({ kind, metadata }: KubeObject): string {
   return `${kind} ${metadata.namespace ? `${metadata.namespace}/` : ''}${metadata.name}`;

@@ -11,8 +11,3 @@ export function objectsOf(manifests: Manifests): readonly KubeObject[] {
     `Expected a Chart or a list of Kubernetes objects, such as Testing.synth(chart), but got ${typeof manifests}.`,
   );
 }
-
-/** A Job's name without the hash that makes it unique. */
-export function stableName({ kind, metadata }: KubeObject): string {
-  return kind === 'Job' ? metadata.name.replace(/-[0-9a-f]{8}$/, '') : metadata.name;
-}

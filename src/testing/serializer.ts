@@ -1,7 +1,6 @@
-import type { KubeObject } from '../manifest/object';
+import { KubeObject, stableName } from '../manifest/object';
 import { isRecord } from '../yaml/node';
 import { writeYaml } from '../yaml/write';
-import { stableName } from './manifests';
 
 export interface SerializerOptions {
   /**

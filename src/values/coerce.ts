@@ -30,7 +30,7 @@ function isTyped(schema: Schema | undefined): boolean {
 }
 
 /** The types of scalar that a schema takes. */
-export function scalarTypes(schema: Schema): string[] {
+function scalarTypes(schema: Schema): string[] {
   const definition = definitionOf(schema);
   if (definition.type === 'union') return definition.options.flatMap(scalarTypes);
   return [definition.type === 'enum' || definition.type === 'literal' ? 'string' : definition.type];

@@ -3,10 +3,10 @@ import { isIPv6 } from 'node:net';
 import { posix } from 'node:path';
 import { parseBindAddress } from '../model/addresses';
 import { valueAt } from '../model/data';
+import { PORTS } from '../model/ports';
 import { PRESETS } from '../model/presets';
 import type { Preset } from '../model/props/hami';
 import { steps } from '../model/report';
-import { DEFAULT_METRICS_PORT, DEFAULT_NODE_PORT } from '../model/resolve/scheduler';
 import { deriveTls } from './derive-tls';
 import type { Draft } from './draft';
 
@@ -80,12 +80,12 @@ function hostRoot(draft: Draft): void {
 function metricsPort(draft: Draft): void {
   const [key, prop] = ['scheduler.service.monitorTargetPort', 'scheduler.metricsBindAddress'];
   const port = draft.value(key);
-  const listening = parseBindAddress(String(draft.get(prop) ?? `:${DEFAULT_METRICS_PORT}`));
+  const listening = parseBindAddress(String(draft.get(prop) ?? `:${PORTS.schedulerMetrics}`));
   if (typeof port !== 'number' || listening === undefined || listening.port === port) return;
   // Whichever of the two is still the chart's default was only copied.
-  if (port === DEFAULT_METRICS_PORT) {
+  if (port === PORTS.schedulerMetrics) {
     draft.tell('notice', key, `Has no effect. The Service follows ${draft.name(prop)} to port ${listening.port}.`);
-  } else if (listening.port === DEFAULT_METRICS_PORT && listening.host === '') {
+  } else if (listening.port === PORTS.schedulerMetrics && listening.host === '') {
     if (draft.get(prop) !== undefined)
       draft.tell('notice', prop, `Has no effect. The listener follows ${draft.name(key)} to port ${port}.`);
     draft.set(prop, `:${port}`);
@@ -101,7 +101,7 @@ function metricsPort(draft: Draft): void {
 /** A node port without a type was written for the 2.10 chart's NodePort default, and stays for the model to refuse. */
 function nodePort(draft: Draft): void {
   const [type, port] = [draft.get('scheduler.service.type'), draft.get('scheduler.service.nodePort')];
-  if (port === undefined || type === 'NodePort' || (type === undefined && port !== DEFAULT_NODE_PORT)) return;
+  if (port === undefined || type === 'NodePort' || (type === undefined && port !== PORTS.schedulerNode)) return;
   draft.tell(
     'notice',
     'scheduler.service.schedulerPort',
@@ -130,7 +130,7 @@ function schedulerConfigFlag(draft: Draft): void {
 
 function webhookUrl(draft: Draft): void {
   const key = (name: string): string => `scheduler.admissionWebhook.customURL.${name}`;
-  const [host = '127.0.0.1', port = DEFAULT_NODE_PORT, path = '/webhook'] = ['host', 'port', 'path'].map((name) =>
+  const [host = '127.0.0.1', port = PORTS.schedulerNode, path = '/webhook'] = ['host', 'port', 'path'].map((name) =>
     draft.value(key(name)),
   );
   if (!draft.value(key('enabled'))) {

@@ -3,7 +3,8 @@ import type { Notice } from '../model/report';
 import { YamlError } from '../yaml/error';
 import { formatPath, Path, YamlNode } from '../yaml/node';
 import { locationOf } from './layer';
-import type { Given, GivenProp, ValuesInput } from './resolve';
+import type { Given, GivenProp } from './given';
+import type { ValuesInput } from './resolve';
 import { noticeOf, parseFile, ValuesFile, valuesOf } from './values-file';
 
 /** A values file that the fleet names, and where it does so. */

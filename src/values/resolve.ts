@@ -1,26 +1,20 @@
 import { Installation, resolveInstallation } from '../model/installation';
-import { InvalidSettingsError, Notice, Report } from '../model/report';
+import { InvalidSettingsError, Report } from '../model/report';
 import { derive } from './derive';
 import { Draft } from './draft';
+import { ByProp, Given, givenInForce, noticeAt, placesOf } from './given';
 import { mergeSettings } from './merge';
-import { Place, valuesNaming } from './naming';
+import { valuesNaming } from './naming';
 import { remark } from './remarks';
 import { readSettings } from './settings';
 import type { ValuesFile } from './values-file';
 
-/** A prop that is given beside the values: by a flag, or by a field of a fleet's cluster. */
-export interface Given extends Place {
-  readonly text: string;
-}
-
-export type GivenProp = 'kubeVersion' | 'hamiVersion' | 'release' | 'namespace';
-
 export interface ValuesInput {
   /** Later ones win. */
   readonly files: readonly ValuesFile[];
-  readonly given: Readonly<Partial<Record<GivenProp, Given>>>;
+  readonly given: ByProp<Given>;
   /** How to call a prop that nothing gives. */
-  readonly labels?: Readonly<Partial<Record<GivenProp, string>>>;
+  readonly labels?: ByProp<string>;
   readonly allowUnknownKeys?: boolean;
 }
 
@@ -35,31 +29,9 @@ export function resolveValues({ files, given, labels = {}, allowUnknownKeys = fa
   const settings = read.flatMap((part) => part.settings);
   const merged = mergeSettings(settings, notices);
 
-  const outside = {
-    release: adopt(files, 'release', given, notices),
-    namespace: adopt(files, 'namespace', given, notices),
-  };
-  // As in Helm, namespaceOverride beats the release's namespace.
   const override = merged.get('namespaceOverride');
-  if (override !== undefined && outside.namespace && outside.namespace.text !== override) {
-    const { subject, location } = outside.namespace;
-    notices.push({
-      severity: 'warning',
-      subject,
-      location,
-      message: `Has no effect, because namespaceOverride is ${String(override)}.`,
-    });
-  }
-  const inForce = { ...given, ...outside, ...(override !== undefined && { namespace: undefined }) };
-  const unset = Object.entries(labels).filter(
-    ([prop]) => !merged.has(prop === 'namespace' ? 'namespaceOverride' : prop),
-  );
-  const places = Object.entries(inForce).flatMap(([prop, one]) =>
-    one ? [[prop, { subject: one.subject, location: one.location }]] : [],
-  );
-  const report = new Report(
-    valuesNaming(settings, Object.fromEntries([...unset.map(([prop, subject]) => [prop, { subject }]), ...places])),
-  );
+  const inForce = givenInForce(given, files, override, notices);
+  const report = new Report(valuesNaming(settings, placesOf(inForce, labels, merged)));
   report.include(notices);
 
   const draft = new Draft(merged, settings, report);
@@ -71,27 +43,9 @@ export function resolveValues({ files, given, labels = {}, allowUnknownKeys = fa
   return { installation: { ...installation, fixedNamespace: override !== undefined }, report };
 }
 
-/** A HelmRelease or an Application says where HAMi runs. Installing it elsewhere would take its cluster-wide objects. */
-function adopt(
-  files: readonly ValuesFile[],
-  prop: 'release' | 'namespace',
-  given: ValuesInput['given'],
-  notices: Notice[],
-): Given | undefined {
-  const stated = files.findLast((file) => file[prop])?.[prop];
-  if (given[prop] || stated === undefined) return given[prop];
-  notices.push({
-    severity: 'notice',
-    subject: stated.subject,
-    location: stated.location,
-    message: `The ${prop} is ${stated.text}.`,
-  });
-  return stated;
-}
-
 function compareChartVersion(files: readonly ValuesFile[], { hamiVersion }: Installation, report: Report): void {
   const stated = files.findLast((file) => file.chartVersion)?.chartVersion;
   if (stated === undefined || stated.text.replace(/^v/, '') === hamiVersion) return;
   const message = `The chart's version is ${stated.text}, but the output is for HAMi ${hamiVersion}. Choose with ${report.name('hamiVersion')}.`;
-  report.include([{ severity: 'warning', subject: stated.subject, location: stated.location, message }]);
+  report.include([noticeAt(stated, 'warning', message)]);
 }

@@ -2,28 +2,22 @@
 import { formatPath, lineAt, nodeAt, Path, YamlNode } from '../yaml/node';
 import { parseYaml } from '../yaml/parse';
 import { YamlError } from '../yaml/error';
+import type { Given } from './given';
 import { Layer, locationOf } from './layer';
 import { assignment } from './set-flag';
-
-/** A value that the wrapper states beside the values. */
-export interface Stated {
-  readonly text: string;
-  readonly subject: string;
-  readonly location: string;
-}
 
 export interface Wrapped {
   readonly chart?: string;
   readonly values?: YamlNode;
   readonly parameters: readonly Layer[];
-  readonly release?: Stated;
-  readonly namespace?: Stated;
-  readonly chartVersion?: Stated;
+  readonly release?: Given;
+  readonly namespace?: Given;
+  readonly chartVersion?: Given;
   /** Fields that change the install, but that we cannot follow. */
-  readonly unread: readonly Stated[];
+  readonly unread: readonly Given[];
 }
 
-function reader(source: string, document: YamlNode): (...path: Path) => Stated | undefined {
+function reader(source: string, document: YamlNode): (...path: Path) => Given | undefined {
   return (...path) => {
     const node = nodeAt(document, path);
     if (

@@ -3,7 +3,7 @@ import { YamlError } from './error';
 import type { YamlNode } from './node';
 import { readPlainScalar } from './scalar';
 
-export const MAX_DEPTH = 100;
+const MAX_DEPTH = 100;
 /** How many nodes and characters aliases may add to one text. */
 const MAX_ALIASED_WEIGHT = 2_000_000;
 const STANDARD_TAG = 'tag:yaml.org,2002:';

@@ -1,6 +1,7 @@
 import type { Installation } from '../../model/installation';
+import { PORTS } from '../../model/ports';
 import type { EnvVar } from '../../model/props/kubernetes';
-import { DEFAULT_MONITOR_PORT, DevicePlugin } from '../../model/resolve/device-plugin';
+import type { DevicePlugin } from '../../model/resolve/device-plugin';
 import { DEVICE_CONFIG_MOUNT } from '../shared/device-config';
 import { container, ContainerSpec, fromField, scalar, variables } from '../shared/pod';
 import { flags, shellWord } from '../shared/text';
@@ -62,7 +63,7 @@ export function monitorContainer(
   attachments: readonly Attachment[],
 ): ContainerSpec {
   const { monitor, paths } = plugin;
-  const statesAddress = release.managesNode || monitor.metrics.address !== `:${DEFAULT_MONITOR_PORT}`;
+  const statesAddress = release.managesNode || monitor.metrics.address !== `:${PORTS.monitor}`;
   const probe = (initialDelaySeconds: number, periodSeconds: number): ContainerSpec['livenessProbe'] =>
     monitor.probes
       ? { httpGet: { path: '/metrics', port: scalar('metrics') }, initialDelaySeconds, periodSeconds }

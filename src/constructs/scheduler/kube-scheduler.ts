@@ -1,5 +1,6 @@
 import type { Installation } from '../../model/installation';
-import { KUBE_SCHEDULER_PORT, KubeScheduler } from '../../model/resolve/kube-scheduler';
+import { PORTS } from '../../model/ports';
+import type { KubeScheduler } from '../../model/resolve/kube-scheduler';
 import { alwaysQuoted, writeYaml } from '../../yaml/write';
 import { ConfigFile } from '../shared/config-file';
 import type { Objects } from '../shared/objects';
@@ -49,7 +50,7 @@ export function kubeSchedulerContainer({ scheduler }: Installation, settings: Ku
       'kube-scheduler',
       ...flags({
         '--config': `${FOLDER}/${FILE_NAME}`,
-        '--secure-port': port === KUBE_SCHEDULER_PORT ? undefined : port,
+        '--secure-port': port === PORTS.kubeScheduler ? undefined : port,
       }),
     ],
     securityContext: RESTRICTED_CONTAINER,

@@ -1,4 +1,5 @@
 import * as k8s from '../../../imports/k8s';
+import { serviceHost } from '../../model/addresses';
 import type { StringMap } from '../../model/props/kubernetes';
 import type { Service } from '../../model/resolve/workload';
 import type { HamiService } from '../component';
@@ -20,10 +21,6 @@ export interface ServiceLayout {
   /** The name of the Service's metrics port, and the container's port behind it. */
   readonly metrics: Pick<ServicePort, 'name' | 'target'>;
   readonly otherPorts?: readonly ServicePort[];
-}
-
-export function serviceHost(name: string, namespace: string): string {
-  return `${name}.${namespace}.svc`;
 }
 
 /** A component's Service, and the ServiceMonitor that scrapes it. */

@@ -1,4 +1,5 @@
 import { posix } from 'node:path';
+import { PORTS } from '../ports';
 import type { SecurityContext, StringMap, UpdateStrategy } from '../props/kubernetes';
 import type { PodProps } from '../props/workload';
 import type { Context, ValidPluginProps } from './context';
@@ -53,7 +54,6 @@ export interface DevicePlugin {
 }
 
 const SYS_ADMIN = { add: ['SYS_ADMIN'], drop: ['ALL'] };
-export const DEFAULT_MONITOR_PORT = 9394;
 
 /** The maps that Helm merges a user's values into. */
 export const PLUGIN_DEFAULTS = {
@@ -129,7 +129,7 @@ export function resolveDevicePlugin(context: Context, devices: Devices): DeviceP
     pod,
     plugin: workload.resolveContainer(context, 'devicePlugin', given, image, PLUGIN_GENERATED),
     monitor,
-    service: workload.resolveService(context, 'devicePlugin.service', given.service, 31992),
+    service: workload.resolveService(context, 'devicePlugin.service', given.service, PORTS.monitorService),
     securityContext: given.securityContext ?? PLUGIN_DEFAULTS.securityContext,
     updateStrategy: workload.resolveStrategy(
       context,
@@ -184,11 +184,7 @@ function resolveMonitor(context: Context, { monitor: given = {} }: ValidPluginPr
   const { migInstanceAccess = false, securityContext = PLUGIN_DEFAULTS.monitorSecurityContext } = given;
   return {
     ...workload.resolveContainer(context, path, given, workload.hamiImage(context, given.image), MONITOR_GENERATED),
-    metrics: metricsListener(
-      context,
-      `${path}.metricsBindAddress`,
-      given.metricsBindAddress ?? `:${DEFAULT_MONITOR_PORT}`,
-    ),
+    metrics: metricsListener(context, `${path}.metricsBindAddress`, given.metricsBindAddress ?? `:${PORTS.monitor}`),
     resyncInterval: given.resyncInterval ?? '5m',
     probes: given.probes ?? context.release.managesNode,
     migInstanceAccess,

@@ -1,5 +1,6 @@
 import { resolveImage } from '../images';
 import { parseKubeVersion } from '../kube-version';
+import { PORTS } from '../ports';
 import type { Context } from './context';
 import { Container, resolveContainer } from './workload';
 
@@ -9,9 +10,6 @@ export interface KubeScheduler extends Container {
 }
 
 const PATH = 'scheduler.kubeScheduler';
-export const KUBE_SCHEDULER_PORT = 10259;
-/** On a control-plane node, the cluster's own scheduler has the usual port. */
-const HOST_NETWORK_PORT = 10359;
 
 const GENERATED = {
   '--config': undefined,
@@ -51,6 +49,6 @@ export function resolveKubeScheduler(context: Context): KubeScheduler | undefine
   }
   return {
     ...resolveContainer(context, PATH, given, image, GENERATED),
-    port: props.scheduler?.hostNetwork ? HOST_NETWORK_PORT : KUBE_SCHEDULER_PORT,
+    port: props.scheduler?.hostNetwork ? PORTS.kubeSchedulerOnHost : PORTS.kubeScheduler,
   };
 }

@@ -19,3 +19,22 @@ export function metricsListener({ report }: Context, path: string, address: stri
   }
   return metrics;
 }
+
+export function checkNodePort({ report }: Context, path: string, port: number): void {
+  if (port >= 30000 && port <= 32767) return;
+  report.warn(
+    path,
+    `${port} is a node port here, and most API servers allow only 30000 to 32767. Choose one of those.`,
+  );
+}
+
+/** Refuses two listeners of one pod on the same port. */
+export function refuseSharedPorts({ report }: Context, ports: Readonly<Record<string, number | undefined>>): void {
+  const seen = new Map<number, string>();
+  for (const [path, port] of Object.entries(ports)) {
+    if (port === undefined) continue;
+    const other = seen.get(port);
+    if (other) report.error(other, `Port ${port} is also taken by ${report.name(path)}. Change one of the two.`);
+    seen.set(port, path);
+  }
+}

@@ -1,5 +1,5 @@
 import { createHash, X509Certificate } from 'node:crypto';
-import { hostOf } from '../addresses';
+import { hostOf, serviceHost } from '../addresses';
 import { unique } from '../data';
 import { Image, resolveImage } from '../images';
 import type { CertgenTlsProps, CertManagerTlsProps, SecretTlsProps } from '../props/admission';
@@ -43,12 +43,13 @@ export function resolveTls(context: Context, refit: Refit | undefined): Tls | un
     if (props.tls) report.note('tls', 'Has no effect, because neither the webhook nor NUMA refit is enabled.');
     return undefined;
   }
+  const ownHost = serviceHost(names.scheduler, namespace);
   const urls = [hasWebhook ? props.webhook?.url : undefined, refit?.endpoint].filter((url) => url !== undefined);
-  const extraHosts = unique(urls.map(hostOf)).filter((host) => host !== `${names.scheduler}.${namespace}.svc`);
+  const extraHosts = unique(urls.map(hostOf)).filter((host) => host !== ownHost);
   if (given.source === 'certgen') return resolveCertgen(context, given, extraHosts);
   if (given.source === 'cert-manager') return { ...given, secretName: names.tlsSecret, caKey: 'ca.crt', extraHosts };
 
-  const hosts = [`${names.scheduler}.${namespace}.svc`, ...extraHosts].join(', ');
+  const hosts = [ownHost, ...extraHosts].join(', ');
   report.note('tls.secretName', `Its certificate must be valid for ${hosts}.`);
   if (hasWebhook && given.caBundle === undefined) {
     report.error(

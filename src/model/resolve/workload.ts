@@ -5,6 +5,7 @@ import type { Affinity, EnvVar, Resources, StringMap, Toleration, UpdateStrategy
 import type { ContainerProps, ImageProps, PodProps, ServiceProps } from '../props/workload';
 import { steps } from '../report';
 import type { Context } from './context';
+import { checkNodePort } from './listener';
 
 export interface Pod {
   readonly nodeSelector: StringMap;
@@ -118,14 +119,6 @@ export function resolveService(context: Context, path: string, given: ServicePro
   return { type, metricsPort, labels, annotations };
 }
 
-export function checkNodePort({ report }: Context, path: string, port: number): void {
-  if (port >= 30000 && port <= 32767) return;
-  report.warn(
-    path,
-    `${port} is a node port here, and most API servers allow only 30000 to 32767. Choose one of those.`,
-  );
-}
-
 /**
  * Kubernetes refuses rolling-update settings on any other type. So they are always stated: server-side apply removes
  * them on a change of type only if they were ours.
@@ -139,15 +132,4 @@ export function resolveStrategy<Type extends string>(
   if (type === 'RollingUpdate') return { type, rollingUpdate: { ...defaults, ...rollingUpdate } };
   report.unused(`${path}.rollingUpdate`, rollingUpdate, `the type is ${type}`);
   return { type };
-}
-
-/** Refuses two listeners of one pod on the same port. */
-export function refuseSharedPorts({ report }: Context, ports: Readonly<Record<string, number | undefined>>): void {
-  const seen = new Map<number, string>();
-  for (const [path, port] of Object.entries(ports)) {
-    if (port === undefined) continue;
-    const other = seen.get(port);
-    if (other) report.error(other, `Port ${port} is also taken by ${report.name(path)}. Change one of the two.`);
-    seen.set(port, path);
-  }
 }

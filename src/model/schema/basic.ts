@@ -62,7 +62,7 @@ const LABEL = '[a-z0-9]([-a-z0-9]*[a-z0-9])?';
 const SUBDOMAIN = new RegExp(`^${LABEL}(\\.${LABEL})*$`);
 const NAME_PART = /^[A-Za-z0-9]([-\w.]{0,61}[A-Za-z0-9])?$/;
 
-export const isSubdomain = (value: string): boolean => value.length <= 253 && SUBDOMAIN.test(value);
+const isSubdomain = (value: string): boolean => value.length <= 253 && SUBDOMAIN.test(value);
 
 function isQualifiedName(value: string): boolean {
   const slash = value.indexOf('/');

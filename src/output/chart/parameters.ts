@@ -2,7 +2,7 @@ import { Image, OLD_CERTGEN } from '../../model/images';
 import type { Installation } from '../../model/installation';
 import type { ImageProps } from '../../model/props/workload';
 import { READS_OLD_CONFIG } from '../../model/resolve/mock-device-plugin';
-import { disruptionBudgetOf } from '../../model/resolve/scheduler';
+import { disruptionBudgetOf } from '../../model/resolve/scheduler-replicas';
 import { versionIn } from '../../model/resolve/versions';
 import type { Container, Pod } from '../../model/resolve/workload';
 import { call, goString } from './functions';

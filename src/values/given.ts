@@ -1,0 +1,54 @@
+// The props that come from beside the values: flags, a fleet's fields, or a HelmRelease's or an Application's.
+import type { Notice } from '../model/report';
+import type { Json } from '../yaml/node';
+import type { Place } from './naming';
+import type { ValuesFile } from './values-file';
+
+export interface Given extends Place {
+  readonly text: string;
+}
+
+export type GivenProp = 'kubeVersion' | 'hamiVersion' | 'release' | 'namespace';
+export type ByProp<T> = Readonly<Partial<Record<GivenProp, T>>>;
+
+export function noticeAt({ subject, location }: Place, severity: Notice['severity'], message: string): Notice {
+  return { severity, subject, location, message };
+}
+
+/** Those that count. They beat the values, except that `namespaceOverride` beats the namespace, as in Helm. */
+export function givenInForce(
+  given: ByProp<Given>,
+  files: readonly ValuesFile[],
+  namespaceOverride: Json | undefined,
+  notices: Notice[],
+): ByProp<Given> {
+  // A wrapper says where HAMi runs. Installing it elsewhere would take its cluster-wide objects.
+  const orWrappers = (prop: 'release' | 'namespace'): Given | undefined => {
+    const stated = given[prop] ? undefined : files.findLast((file) => file[prop])?.[prop];
+    if (stated) notices.push(noticeAt(stated, 'notice', `The ${prop} is ${stated.text}.`));
+    return given[prop] ?? stated;
+  };
+  const [release, namespace] = [orWrappers('release'), orWrappers('namespace')];
+  if (namespaceOverride === undefined) return { ...given, release, namespace };
+  if (namespace && namespace.text !== namespaceOverride) {
+    notices.push(
+      noticeAt(namespace, 'warning', `Has no effect, because namespaceOverride is ${String(namespaceOverride)}.`),
+    );
+  }
+  return { ...given, release, namespace: undefined };
+}
+
+/** Where each was given or, if the values do not set it either, what to call it. */
+export function placesOf(
+  inForce: ByProp<Given>,
+  labels: ByProp<string>,
+  values: ReadonlyMap<string, Json>,
+): ByProp<Place> {
+  const places: Record<string, Place> = {};
+  for (const [prop, subject] of Object.entries(labels)) {
+    if (!values.has(prop === 'namespace' ? 'namespaceOverride' : prop)) places[prop] = { subject };
+  }
+  for (const [prop, one] of Object.entries(inForce))
+    if (one) places[prop] = { subject: one.subject, location: one.location };
+  return places;
+}
