@@ -17,7 +17,8 @@ export interface Endpoint {
 /** Runs the context's credential plugin, if it has one, once and for a bounded time. */
 export async function logIn({ config, impersonation }: LoadedConfig, timeoutSeconds: number): Promise<Endpoint> {
   const server = prepareCluster(config);
-  const options: RequestOptions = { headers: { ...impersonation } };
+  // Only the agent's own timeout ends a handshake with a proxy. It comes just after that of the request.
+  const options: RequestOptions = { headers: { ...impersonation }, timeout: timeoutSeconds * 1000 + 500 };
   const plugins = watchPlugins(config);
   let timer: NodeJS.Timeout | undefined;
   const stalled = new Promise<never>((_, reject) => {
@@ -39,7 +40,10 @@ export async function logIn({ config, impersonation }: LoadedConfig, timeoutSeco
       for (const pipe of plugin.stdio) pipe?.destroy();
     }
   }
-  const bearer = String((options.headers as Record<string, unknown>).Authorization ?? '').replace(/^Bearer /, '');
+  const headers = options.headers as Record<string, string | undefined>;
+  // A token file ends in a newline.
+  if (headers.Authorization) headers.Authorization = headers.Authorization.trim();
+  const bearer = headers.Authorization?.replace(/^Bearer /, '');
   const basic = options.auth && Buffer.from(options.auth).toString('base64');
   const secrets = [bearer, basic, config.getCurrentUser()?.password];
   return { server, options, secrets: secrets.filter((secret): secret is string => Boolean(secret)) };

@@ -118,8 +118,6 @@ export class Transport {
       method,
       path: server.pathname.replace(/\/$/, '') + path,
       headers: { ...Object.fromEntries(own), ...headers, ...as },
-      // Only this ends a proxy's handshake, which is not part of our request.
-      timeout: this.timeoutSeconds * 1000 + 100,
     });
   }
 

@@ -75,10 +75,17 @@ function byIdentity({ resources }: ObjectIndex): Map<string, Resource> {
   return new Map(resources.map((resource) => [`${resource.group} ${resource}`, resource]));
 }
 
+/** Without its quantities, which the server rewrites before any controller sees them. */
+function templateOf(object: unknown): unknown {
+  const template = new Resource(object).get('spec', 'template').value ?? {};
+  return JSON.parse(
+    JSON.stringify(template, (key, value) => (['resources', 'sizeLimit'].includes(key) ? null : value)),
+  );
+}
+
 function pairOf(before: Resource, after: Resource): Pair {
   const [older, newer] = normalisePair(before, after);
   const fields = changedFields(after.kind, older, newer);
-  const templateOf = (object: unknown): unknown => new Resource(object).get('spec', 'template').value;
   return {
     before,
     after,

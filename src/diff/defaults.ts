@@ -90,7 +90,7 @@ const DEFAULTS: readonly Defaults[] = [
 
 /** The same value without nulls, empty lists, and fields that only state their default. `place` starts as the kind. */
 export function withoutDefaults(value: unknown, place: string): unknown {
-  if (Array.isArray(value)) return value.map((item) => withoutDefaults(item, place));
+  if (Array.isArray(value)) return Array.from(value, (item) => withoutDefaults(item, place));
   if (!isRecord(value)) return value;
   const stated = Object.entries(value)
     .filter(([, child]) => child !== null && child !== undefined && !(Array.isArray(child) && child.length === 0))

@@ -129,7 +129,7 @@ async function forbids(scene: Scene, attempt: Attempt): Promise<Verdict> {
     policiesFor(snapshot.index, plugin.account).some(({ resource }) => resource.name === policy);
   if (!policy || !isOwn) return notTried(`Something other than the plugin's policies refused first: ${reply.message}.`);
   // A policy that cannot be evaluated denies everything, which is no proof that it judges.
-  if (/^(expression .*resulted in error|compilation error|failed to configure)|^expression '.*\.\.\.$/.test(words)) {
+  if (/^(expression '|compilation error|failed to configure)/.test(words)) {
     return failed(`The policy ${policy} is broken: ${words}.`);
   }
   return passed(`${who} may not ${attempt.what}: ${policy} denies it.`);

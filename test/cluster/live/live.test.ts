@@ -1,0 +1,13 @@
+import { diffSuite } from './diff-suite';
+import { Live } from './support';
+import { takeoverSuite } from './takeover-suite';
+import { verifySuite } from './verify-suite';
+
+const live = new Live();
+beforeAll(() => live.start());
+afterAll(() => live.plane?.stop());
+
+// First, while no other release's webhook is in the way of its pods.
+describe('verify', () => verifySuite(live));
+describe('diff', () => diffSuite(live));
+describe('takeover', () => takeoverSuite(live));
