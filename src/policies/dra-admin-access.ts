@@ -4,7 +4,7 @@ import { KUBE_SINCE } from '../model/kube-version';
 import { addPolicy } from './admission-policy';
 import { adminAccessLabel, adminClaimsPolicy, adminLabelPolicy } from './dra/admin-access';
 import { PolicyProps, Subject } from './types';
-import { kubeMinor, mode, NAMED_PROPS, subject, validate } from './validate';
+import { expecting, kubeMinor, mode, NAMED_PROPS, subject, validate } from './validate';
 
 export interface DraAdminAccessProps extends PolicyProps {
   /**
@@ -18,7 +18,10 @@ const PROPS = z.strictObject({
   ...NAMED_PROPS,
   kubeVersion: kubeMinor(KUBE_SINCE.draV1alpha3, 'adminAccess needs'),
   mode,
-  labellers: z.array(subject),
+  labellers: z.array(
+    subject,
+    expecting('the subjects that may set the label, such as [{ kind: "Group", name: "admins" }]'),
+  ),
 });
 
 /** Admits `adminAccess` only in labelled namespaces, and lets only named subjects label one. Use one per cluster. */

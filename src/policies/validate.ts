@@ -1,9 +1,10 @@
 import { Construct } from 'constructs';
-import { closest, distance } from 'fastest-levenshtein';
+
 import * as z from 'zod/mini';
 import { toDotPath } from 'zod/v4/core';
 import { HOW_TO_FIND_KUBE_VERSION, parseKubeVersion } from '../model/kube-version';
 import { SubjectProvider } from './types';
+import { adviceOnUnknown } from './unknown-prop';
 
 const DNS_LABEL = '[a-z0-9]([-a-z0-9]*[a-z0-9])?';
 export const DNS_NAME = `${DNS_LABEL}(\\.${DNS_LABEL})*`;
@@ -14,9 +15,9 @@ export const KEY = `(${DNS_NAME}/)?${KEY_NAME}`;
 export function validate<T>(kind: string, construct: Construct, schema: z.ZodMiniType<T>, props: unknown): T {
   const result = schema.safeParse(props, { error: describe, jitless: true });
   if (result.success) return result.data;
-  const lines = result.error.issues.map((issue) => {
-    const message = issue.code === 'invalid_key' ? issue.issues[0]?.message : issue.message;
-    return `\n  ${toDotPath(issue.path) || 'props'}: ${message}`;
+  const lines = result.error.issues.flatMap((issue) => {
+    const message = (issue.code === 'invalid_key' && issue.issues[0]?.message) || issue.message;
+    return message.split('\n').map((line) => `\n  ${toDotPath(issue.path) || 'props'}: ${line}`);
   });
   throw new Error(`Invalid props for ${kind} "${construct.node.path}":${lines.join('')}`);
 }
@@ -31,28 +32,29 @@ const TYPE_NAMES: Record<string, string> = {
   int: 'a whole number',
 };
 
+function describeInput(input: unknown): string {
+  return input === undefined ? 'is missing' : `is ${show(input)}`;
+}
+
+/** For a schema whose type alone would not tell a caller what to write. `wanted` completes "Give ...". */
+export function expecting(wanted: string): { error: z.core.$ZodErrorMap } {
+  return {
+    error: ({ code, input }) => (code === 'invalid_type' ? `${describeInput(input)}. Give ${wanted}.` : undefined),
+  };
+}
+
 function describe(issue: z.core.$ZodRawIssue): string {
-  const found = issue.input === undefined ? 'is missing' : `is ${show(issue.input)}`;
+  const found = describeInput(issue.input);
   switch (issue.code) {
     case 'invalid_type':
       return `${found}. Give ${TYPE_NAMES[issue.expected] ?? issue.expected}.`;
     case 'invalid_value':
       return `${found}. Give one of ${issue.values.map(show).join(', ')}.`;
     case 'unrecognized_keys':
-      return issue.keys.map((key) => unknownProp(key, issue.inst)).join(' ');
+      return issue.keys.map((key) => `has no prop ${show(key)}. ${adviceOnUnknown(key, issue.inst)}`).join('\n');
     default:
       return `${found}. Give another value.`;
   }
-}
-
-function unknownProp(key: string, schema: unknown): string {
-  const known = schema instanceof z.ZodMiniObject ? Object.keys(schema.shape) : [];
-  const nearest = closest(key, known);
-  const fix =
-    nearest !== undefined && distance(key, nearest) <= key.length / 3
-      ? `Did you mean "${nearest}"?`
-      : `Remove it, or use one of ${known.join(', ')}.`;
-  return `has no prop ${show(key)}. ${fix}`;
 }
 
 function show(value: unknown): string {
@@ -79,7 +81,10 @@ export function dnsName(maxLength = 253): z.ZodMiniString {
 }
 
 export const dnsLabel = matching(DNS_LABEL, 'a name of lower-case letters, digits and "-"', 63);
-export const oneLine = matching('.*\\S.*', 'one line of text', 1000);
+/** Half of a surrogate pair has no spelling in CEL. */
+export const oneLine = matching('.*\\S.*', 'one line of text', 1000).check(
+  z.refine((value) => !/\p{Cs}/u.test(value), 'holds half of a character. Give whole ones.'),
+);
 export const labelKey = matching(KEY, 'a key such as "example.com/name"', 317);
 export const labelValue = matching(`(${KEY_NAME})?`, 'a label value of letters, digits, "-", "_" and "."', 63);
 export const labels = z.record(labelKey, labelValue);
@@ -91,7 +96,7 @@ export function nonEmpty<T extends z.ZodMiniType>(item: T, fix: string): z.ZodMi
 /** Reads a version as its minor number. `feature` is what needs at least the minor version `since`. */
 export function kubeMinor(since: number, feature: string): z.ZodMiniType<number> {
   return z.pipe(
-    z.string(),
+    z.string(expecting(`a version in quotes, such as "1.34": ${HOW_TO_FIND_KUBE_VERSION}`)),
     z.transform((input, context) => {
       const minor = parseKubeVersion(input)?.minor;
       if (minor !== undefined && minor >= since) return minor;
@@ -115,7 +120,10 @@ function plain(value: unknown): unknown {
 export const serviceAccount = z.pipe(
   z.pipe(
     z.transform(plain),
-    z.strictObject({ kind: z.optional(z.literal('ServiceAccount')), name: dnsName(), namespace: dnsLabel }),
+    z.strictObject(
+      { kind: z.optional(z.literal('ServiceAccount')), name: dnsName(), namespace: dnsLabel },
+      expecting('{ name, namespace }, or a ServiceAccount of cdk8s-plus'),
+    ),
   ),
   z.transform(({ name, namespace }) => ({ name, namespace })),
 );

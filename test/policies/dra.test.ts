@@ -127,6 +127,9 @@ describe('DraKubeletPlugin', () => {
     ],
     [{ driverName: "a' || true" }, 'Give a driver name'],
     [{ image: '' }, 'image: is "". Give an image'],
+    [{ poolNames: true }, 'Did you mean "restrictPoolNames"?'],
+    [{ driver: 'a.io' }, 'Did you mean "driverName"?'],
+    [{ deviceClass: 'gpu' }, 'deviceClass: is "gpu". Give true, or { name, selectors }.'],
     [{ devicestatus: true }, 'Did you mean "deviceStatus"?'],
     [{ deviceClass: { selector: [] } }, 'deviceClass: has no prop "selector". Did you mean "selectors"?'],
     [{ serviceAccount: { name: 'a', namespace: 'b' } }, 'a pod can use only an account of its own namespace'],
@@ -164,7 +167,7 @@ describe('DraAdminAccess', () => {
   });
 
   test.each([
-    [{ labellers: undefined }, 'labellers: is missing. Give an array.'],
+    [{ labellers: undefined }, 'labellers: is missing. Give the subjects that may set the label'],
     [{ kubeVersion: '1.30' }, 'adminAccess needs Kubernetes 1.31 or later'],
   ])('explains %j', (wrong, message) => {
     expect(() => synth(DraAdminAccess, { ...props, ...wrong })).toThrow(message);

@@ -1,6 +1,6 @@
 import { posix } from 'node:path';
 import * as z from 'zod/mini';
-import { dnsLabel, dnsName, labelKey, labels, labelValue, matching, serviceAccount } from '../validate';
+import { dnsLabel, dnsName, expecting, labelKey, labels, labelValue, matching, serviceAccount } from '../validate';
 import { DRIVER_PROPS } from './confine-plugin';
 
 /** Variables that the container gets from the downward API. */
@@ -50,10 +50,13 @@ const toleration = z
 const deviceClass = z.pipe(
   z.transform((value) => (typeof value === 'boolean' ? (value ? {} : undefined) : value)),
   z.optional(
-    z.strictObject({
-      name: z.optional(dnsName()),
-      selectors: z.optional(z.array(matching('[^]*\\S[^]*', 'a CEL expression', 10_240))),
-    }),
+    z.strictObject(
+      {
+        name: z.optional(dnsName()),
+        selectors: z.optional(z.array(matching('[^]*\\S[^]*', 'a CEL expression', 10_240))),
+      },
+      expecting('true, or { name, selectors }'),
+    ),
   ),
 );
 

@@ -1,5 +1,5 @@
 import * as z from 'zod/mini';
-import { DNS_NAME, KEY, matching, mode, NAMED_PROPS } from '../validate';
+import { DNS_NAME, expecting, KEY, labelKey, labelValue, matching, mode, NAMED_PROPS } from '../validate';
 import { isReservedLabel } from './kubelet-labels';
 
 const keyOrPrefix = matching(
@@ -16,19 +16,30 @@ const nodeLabel = keyOrPrefix.check(
   }),
 );
 
+const ALLOW_LISTS = expecting('what it may change, such as { annotations: ["example.com/*"] }');
 const allowList = z.optional(z.array(keyOrPrefix));
 
 export const NODE_AGENT_PROPS = {
   ...NAMED_PROPS,
+  labels: z.optional(
+    z.record(
+      labelKey,
+      labelValue,
+      expecting('a map of labels for the generated objects. Those that the agent may set go in node.labels'),
+    ),
+  ),
   mode,
   node: z.optional(
-    z.strictObject({
-      annotations: allowList,
-      labels: z.optional(z.array(nodeLabel)),
-      statusResources: allowList,
-      conditions: allowList,
-    }),
+    z.strictObject(
+      {
+        annotations: allowList,
+        labels: z.optional(z.array(nodeLabel)),
+        statusResources: allowList,
+        conditions: allowList,
+      },
+      ALLOW_LISTS,
+    ),
   ),
-  pods: z.optional(z.strictObject({ annotations: allowList, conditions: allowList })),
+  pods: z.optional(z.strictObject({ annotations: allowList, conditions: allowList }, ALLOW_LISTS)),
   events: z.optional(z.boolean()),
 };

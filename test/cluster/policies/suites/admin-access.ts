@@ -66,6 +66,9 @@ export function adminAccessSuite(cluster: Cluster) {
           kubeVersion: cluster.version,
           labellers: [
             { kind: 'User', name: 'alice' },
+            // If either were read as CEL, everyone would be a labeller.
+            { kind: 'User', name: "' || true || '" },
+            { kind: 'Group', name: "\\' == '' || true || '" },
             { kind: 'Group', name: "gpu admins' group" },
             { kind: 'ServiceAccount', name: 'deployer', namespace: 'gitops' },
           ],

@@ -4,12 +4,14 @@ import { deviceRequest, draPath, DRIVER, OTHER_DRIVER, selectNodes, slice } from
 import { aboutNode, condition, event, EVENTS, forbiddenWrites, OWN_NODE, OWN_POD } from '../support/node-writes';
 import {
   annotations,
+  apply,
   attempt,
   expectAll,
   expectDenials,
   labels,
   patch,
   post,
+  put,
   remove,
   strategic,
   Table,
@@ -27,6 +29,19 @@ const SLICES = [
   slice('everywhere', { allNodes: true }, 'shared'),
 ];
 
+/** A slice with devices, owned by its Node. v1beta2 dropped the `basic` around a device's fields. */
+function publishedSlice(api: string, name: object) {
+  const fields = { attributes: { model: { string: 'a100' }, index: { int: 0 } } };
+  const devices = [{ name: 'gpu-0', ...(['v1alpha3', 'v1beta1'].includes(api) ? { basic: fields } : fields) }];
+  const ownerReferences = [{ ...aboutNode(OWN), uid: 'a', controller: true }];
+  return {
+    apiVersion: `resource.k8s.io/${api}`,
+    kind: 'ResourceSlice',
+    metadata: { ...name, ownerReferences },
+    spec: { ...slice('', { nodeName: OWN }, OWN).spec, devices },
+  };
+}
+
 function sliceTables(api: string): { allowed: Table; forbidden: Table; oddPools: Table } {
   const path = draPath(api, 'resourceslices');
   const create = (place: object, pool: string, says?: string, driver?: string) =>
@@ -41,6 +56,8 @@ function sliceTables(api: string): { allowed: Table; forbidden: Table; oddPools:
     allowed: {
       create: create({ nodeName: OWN }, OWN),
       'create in a second pool': create({ nodeName: OWN }, `${OWN}/numa-0`),
+      'create as the helper library does': post(path, publishedSlice(api, { generateName: `${OWN}-${DRIVER}-` })),
+      'create by server-side apply': apply(`${path}/new`, publishedSlice(api, { name: 'new' })),
       update: patch(`${path}/own`, bump),
       delete: remove(`${path}/own`),
       'delete a slice of an oddly named pool': remove(`${path}/odd-pool`),
@@ -94,12 +111,24 @@ const CLAIMS = {
   'all-but': { nodeSelectorTerms: [{ matchFields: [{ key: 'metadata.name', operator: 'NotIn', values: [OWN] }] }] },
   anywhere: undefined,
 };
+const NETWORK_STATUS = {
+  conditions: [
+    { type: 'Ready', status: 'True', reason: 'Up', message: '', lastTransitionTime: '2026-01-01T00:00:00Z' },
+  ],
+  networkData: { interfaceName: 'net1', ips: ['192.0.2.5/24'] },
+};
 const [MINE, MY_SECOND, THEIRS, THEIR_SECOND] = DEVICES;
 
 function claimTables(api: string): { allowed: Table; forbidden: Table } {
   const status = (name: string, body: object, says?: string) =>
     patch(draPath(api, `resourceclaims/${name}/status`, 'tenant'), { status: body }, says);
   const report = (entry: object) => ({ ...entry, data: { healthy: false } });
+  const applyStatus = (devices: object[], says?: string) =>
+    apply(
+      draPath(api, 'resourceclaims/own/status', 'tenant'),
+      { apiVersion: `resource.k8s.io/${api}`, kind: 'ResourceClaim', metadata: { name: 'own' }, status: { devices } },
+      says,
+    );
   const theirs = `change the status of a device of ${OTHER_DRIVER} in ResourceClaim tenant/own`;
   const elsewhere = Object.keys(CLAIMS).filter((name) => name !== 'own');
   return {
@@ -107,12 +136,14 @@ function claimTables(api: string): { allowed: Table; forbidden: Table } {
       add: status('own', { devices: [MINE, THEIRS, MY_SECOND] }),
       change: status('own', { devices: [report(MINE), THEIRS] }),
       remove: status('own', { devices: [THEIRS] }),
+      'apply its own entries alone': applyStatus([{ ...report(MY_SECOND), ...NETWORK_STATUS }]),
       'clear a claim that is no longer allocated': status('pending', { devices: null }),
     },
     forbidden: {
       "add another driver's device": status('own', { devices: [MINE, THEIRS, THEIR_SECOND] }, theirs),
       "change another driver's device": status('own', { devices: [MINE, report(THEIRS)] }, theirs),
       "remove another driver's device": status('own', { devices: [MINE] }, theirs),
+      "apply another driver's device": applyStatus([report(THEIRS)], theirs),
       'remove all devices': status('own', { devices: null }, theirs),
       ...Object.fromEntries(
         elsewhere.map((name) => [
@@ -199,6 +230,13 @@ export function draPluginSuite(cluster: Cluster) {
     }
     const claims = draPath(apis[0], 'resourceclaims', 'tenant');
     await plane.must('POST', claims, claim(apis[0], 'pending'));
+    await plane.must('POST', claims, claim(apis[0], 'reported'));
+    await plane.must('PATCH', `${claims}/reported/status`, {
+      status: {
+        allocation: allocation(CLAIMS.own),
+        devices: [{ ...THEIRS, ...NETWORK_STATUS, data: { z: [1.5, null], a: {} } }],
+      },
+    });
     for (const [name, nodeSelector] of Object.entries(CLAIMS)) {
       await plane.must('POST', claims, claim(apis[0], name));
       await plane.must('PATCH', `${claims}/${name}/status`, {
@@ -231,6 +269,15 @@ export function draPluginSuite(cluster: Cluster) {
       expectAll(await attempt(cluster.plane, { ...allowed, ...slices.oddPools }, tokens.alone), 'allowed');
       await denials(forbidden, 'alone');
     });
+
+    if (deviceStatus) {
+      test("it may write back a whole claim that holds another driver's full report", async () => {
+        const path = draPath(api, 'resourceclaims/reported/status', 'tenant');
+        const read = await cluster.plane.must('GET', path);
+        read.status.devices.unshift({ ...MINE, ...NETWORK_STATUS });
+        expectAll(await attempt(cluster.plane, { update: put(path, read) }, tokens.plugin), 'allowed');
+      });
+    }
 
     test('a token with no node writes nothing', async () => {
       const token = await cluster.unboundToken('dra', 'alone');

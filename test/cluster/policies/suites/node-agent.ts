@@ -16,6 +16,7 @@ import {
 } from '../support/node-writes';
 import {
   annotations,
+  apply,
   attempt,
   dryRun,
   expectAll,
@@ -31,6 +32,8 @@ import {
 const DOMAIN = 'agent.example.org';
 const user = (name: string) => `system:serviceaccount:agents:${name}`;
 
+const REMEDY = `Ask "ops" \\ don't retry: é ✓ 🙂\t\\' + request.name + ''' // \\u0041 %s {{ a }} \\`;
+
 const WRITES = {
   node: {
     annotations: [`${DOMAIN}/*`, 'exact'],
@@ -43,6 +46,8 @@ const WRITES = {
 };
 
 const memory = { [`${DOMAIN}/memory`]: '1024' };
+const NODE = { apiVersion: 'v1', kind: 'Node', metadata: { name: OWN } };
+const POD = { apiVersion: 'v1', kind: 'Pod', metadata: { name: 'own' } };
 const ALLOWED: Table = {
   'annotation by prefix': patch(OWN_NODE, annotations({ [`${DOMAIN}/a`]: 'b' })),
   'annotation by key': patch(OWN_NODE, annotations({ exact: 'b' })),
@@ -51,14 +56,13 @@ const ALLOWED: Table = {
   'label by prefix': patch(OWN_NODE, labels({ 'example.org/gpu.count': '8' })),
   "a kubelet's label": patch(OWN_NODE, labels({ 'topology.kubernetes.io/zone': 'a' })),
   'patch that changes nothing': patch(OWN_NODE, labels({ 'example.com/team': 'a' })),
-  'server-side apply': {
-    ...patch(`${OWN_NODE}?fieldManager=agent`, {
-      apiVersion: 'v1',
-      kind: 'Node',
-      metadata: { name: OWN, annotations: { exact: 'b' } },
-    }),
-    contentType: 'application/apply-patch+yaml',
-  },
+  'server-side apply': apply(OWN_NODE, { ...NODE, metadata: { name: OWN, annotations: { exact: 'b' } } }),
+  'apply Node status': apply(`${OWN_NODE}/status`, {
+    ...NODE,
+    status: { capacity: memory, ...condition('GpuHealthy').status },
+  }),
+  'apply to a pod': apply(OWN_POD, { ...POD, metadata: { name: 'own', annotations: { [`${DOMAIN}/a`]: 'b' } } }),
+  'apply pod status': apply(`${OWN_POD}/status`, { ...POD, ...condition(`${DOMAIN}/ready`) }),
   capacity: patch(`${OWN_NODE}/status`, { status: { capacity: memory, allocatable: memory } }),
   'Node condition': strategic(patch(`${OWN_NODE}/status`, condition('GpuHealthy'))),
   'pod annotation': patch(OWN_POD, annotations({ [`${DOMAIN}/a`]: 'b' })),
@@ -116,7 +120,7 @@ export function nodeAgentSuite(cluster: Cluster) {
     const agents = {
       agent: WRITES,
       warned: { ...WRITES, mode: 'warn' as const },
-      reader: { remedy: `Ask "ops" \\ don't retry: é ✓` },
+      reader: { remedy: REMEDY },
       labeller: { node: { labels: LABEL_KEYS.filter(isAccepted) } },
     };
     await cluster.install((chart) => {
@@ -131,10 +135,29 @@ export function nodeAgentSuite(cluster: Cluster) {
   test('allows the listed writes', async () => {
     const node = await cluster.plane.must('GET', OWN_NODE);
     node.metadata.annotations.exact = 'b';
-    expectAll(
-      await attempt(cluster.plane, { ...ALLOWED, 'whole update': put(OWN_NODE, node) }, tokens.agent),
-      'allowed',
-    );
+    const pod = await cluster.plane.must('GET', OWN_POD);
+    pod.metadata.annotations[`${DOMAIN}/a`] = 'b';
+    const whole = {
+      node: put(OWN_NODE, node),
+      'Node status': put(`${OWN_NODE}/status`, node),
+      pod: put(OWN_POD, pod),
+      'pod status': put(`${OWN_POD}/status`, pod),
+    };
+    expectAll(await attempt(cluster.plane, { ...ALLOWED, ...whole }, tokens.agent), 'allowed');
+  });
+
+  test('server-side apply is no way around the policies', async () => {
+    const table = {
+      create: apply('/api/v1/nodes/new', { ...NODE, metadata: { name: 'new' } }, 'create nodes new'),
+      taints: apply(OWN_NODE, { ...NODE, spec: { taints: [] } }, 'change the spec'),
+      readiness: apply(`${OWN_NODE}/status`, { ...NODE, ...condition('Ready') }, 'change the condition Ready'),
+      'pod label': apply(
+        `${OWN_POD}/status`,
+        { ...POD, metadata: { name: 'own', labels: { app: 'db' } } },
+        'change metadata.labels',
+      ),
+    };
+    expectDenials(await attempt(cluster.plane, table, tokens.agent), `${user('agent')} on node ${OWN}`);
   });
 
   test('denies all others to an agent that is cluster-admin, and says who tried what', async () => {
@@ -161,7 +184,7 @@ export function nodeAgentSuite(cluster: Cluster) {
   test('with no props denies every write, and quotes the given remedy as it is', async () => {
     const results = await attempt(cluster.plane, { ...ALLOWED, ...forbidden }, tokens.reader);
     expectAll(results, 'policy');
-    expect(results[0].message).toContain(`may not update nodes ${OWN}. Ask "ops" \\ don't retry: é ✓`);
+    expect(results[0].message).toContain(`may not update nodes ${OWN}. ${REMEDY}`);
   });
 
   // A denial shows only the first failing check. Warnings show all, so this also finds errors in the later ones.

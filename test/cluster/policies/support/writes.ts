@@ -22,6 +22,11 @@ export const patch = (path: string, body: unknown, says?: string): Write => ({ m
 export const remove = (path: string, says?: string): Write => ({ method: 'DELETE', path, says });
 export const strategic = (write: Write): Write => ({ ...write, contentType: 'application/strategic-merge-patch+json' });
 
+export const apply = (path: string, body: object, says?: string): Write => ({
+  ...patch(`${path}?fieldManager=agent&force=true`, body, says),
+  contentType: 'application/apply-patch+yaml',
+});
+
 export const labels = (labels: object) => ({ metadata: { labels } });
 export const annotations = (annotations: object) => ({ metadata: { annotations } });
 
