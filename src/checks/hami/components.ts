@@ -29,6 +29,8 @@ export const componentOf = memoize((container: Container): Component | undefined
   if (container.runs('k8s-device-plugin') && has('device-config-file')) return 'mock-plugin';
   if (container.runs('nvidia-device-plugin')) return loadsHamiLibrary(container) ? 'plugin' : 'nvidia-plugin';
   if (startsImage(/nvidia\/k8s-device-plugin$/)) return 'nvidia-plugin';
+  // A mirror may drop the vendor from the name, which other vendors' plugins then share.
+  if (startsImage(/k8s-device-plugin$/) && container.env('FAIL_ON_INIT_ERROR')) return 'nvidia-plugin';
   if (container.runs('create') && has('secret-name') && has('host')) return 'certgen-create';
   if (container.runs('patch') && has('secret-name') && has('webhook-name')) return 'certgen-patch';
   return undefined;

@@ -89,7 +89,11 @@ export function listenerOn(workload: Workload, port: number | undefined): Listen
 
 export function serves(listener: Listener, path: string): boolean {
   const [bare = ''] = `/${path.replace(/^\//, '')}`.split('?');
-  return listener.paths.some((served) => bare === served || bare.startsWith(`${served}/`));
+  // HAMi's router takes whole paths, and redirects a closing slash. kube-scheduler has a path for each health check.
+  const hasSubPaths = componentOf(listener.container) === 'kube-scheduler' || bare.startsWith('/debug/pprof/');
+  return listener.paths.some(
+    (served) => bare.replace(/\/$/, '') === served || (hasSubPaths && bare.startsWith(`${served}/`)),
+  );
 }
 
 export function listenerFor(workload: Workload, path: string): Listener | undefined {

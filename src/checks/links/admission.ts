@@ -6,6 +6,8 @@ import type { Resource } from '../../manifest/resource';
 
 const NODE_CLAIM = 'authentication.kubernetes.io/node-name';
 
+const QUOTED_USERNAME = /(?<=['"])system:serviceaccount:[-a-z0-9]+:[-.a-z0-9]*[a-z0-9](?=['"])/g;
+
 export const POLICY_KINDS = [
   { policy: 'ValidatingAdmissionPolicy', binding: 'ValidatingAdmissionPolicyBinding' },
   { policy: 'MutatingAdmissionPolicy', binding: 'MutatingAdmissionPolicyBinding' },
@@ -16,6 +18,8 @@ export interface AdmissionPolicy {
   readonly bindings: readonly Resource[];
   /** The accounts that its match conditions narrow it to. None when they do not. */
   readonly accounts: readonly { readonly account: Account; readonly at: Field }[];
+  /** The accounts that its variables and validations name, whether to confine or to exempt them. */
+  readonly mentions: AdmissionPolicy['accounts'];
   /** Whether it reads the node's name in a pod-bound token. */
   readonly readsNodeClaim: boolean;
   readonly rules: readonly Field[];
@@ -41,6 +45,13 @@ export const admissionPoliciesOf = memoize((index: ObjectIndex): readonly Admiss
         accounts: expressions('matchConditions').flatMap((at) =>
           requiredAccounts(at.text ?? '').map((account) => ({ account, at })),
         ),
+        mentions: ['variables', 'validations']
+          .flatMap(expressions)
+          .flatMap((at) =>
+            (at.text?.match(QUOTED_USERNAME) ?? [])
+              .flatMap((name) => parseUsername(name) ?? [])
+              .map((account) => ({ account, at })),
+          ),
         readsNodeClaim: ['variables', 'validations']
           .flatMap(expressions)
           .some(({ text }) => text?.includes(NODE_CLAIM)),
@@ -57,8 +68,7 @@ export const admissionPoliciesOf = memoize((index: ObjectIndex): readonly Admiss
 function requiredAccounts(expression: string): Account[] {
   const compact = expression.replace(/\s+|[()]/g, '').replaceAll('"', "'");
   const form = /^(?:request\.userInfo\.username(?:==('[^']*')|in\[([^\]]*)\])|('[^']*')==request\.userInfo\.username)$/;
-  const conjuncts =
-    compact.includes('||') || compact.includes('!') || compact.includes('?') ? [compact] : compact.split('&&');
+  const conjuncts = /\|\||\?|!\s*\(/.test(expression) ? [compact] : compact.split('&&');
   return conjuncts.flatMap((conjunct) => {
     const alternatives = conjunct.split('||').map((alternative) => form.exec(alternative)?.slice(1).find(Boolean));
     if (alternatives.includes(undefined)) return [];
@@ -87,11 +97,22 @@ export function isEnforced({ bindings }: AdmissionPolicy): boolean {
 }
 
 export function policyMatches({ resource, rules }: AdmissionPolicy, write: Write): boolean {
-  // An exclusion by name leaves the other objects matched.
-  const exclusions = resource
-    .get('spec', 'matchConstraints', 'excludeResourceRules')
-    .items.filter((rule) => rule.get('resourceNames').texts.length === 0);
-  return rules.some((rule) => ruleMatches(rule, write)) && !exclusions.some((rule) => ruleMatches(rule, write));
+  return rules.length > 0 && selectsWrite(resource.get('spec', 'matchConstraints'), write);
+}
+
+/** The policy as it bears on one write: with the bindings that do not narrow it to other requests. */
+export function boundFor(policy: AdmissionPolicy, write: Write): AdmissionPolicy {
+  const bindings = policy.bindings.filter((binding) => selectsWrite(binding.get('spec', 'matchResources'), write));
+  return { ...policy, bindings };
+}
+
+function selectsWrite(constraints: Field, write: Write): boolean {
+  // A rule with names leaves every other object as it was.
+  const coversAll = (rule: Field): boolean => rule.get('resourceNames').texts.length === 0 && ruleMatches(rule, write);
+  const rules = constraints.get('resourceRules').items;
+  return (
+    (rules.length === 0 || rules.some(coversAll)) && !constraints.get('excludeResourceRules').items.some(coversAll)
+  );
 }
 
 /** Whether one rule of a policy or a webhook matches a write. */

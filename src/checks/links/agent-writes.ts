@@ -1,7 +1,7 @@
 import type { ObjectIndex } from '../../manifest/object-index';
 import { Grant, rbacOf } from '../../manifest/rbac';
 import type { Workload } from '../../manifest/workload';
-import { AdmissionPolicy, isEnforced, policiesFor, policyMatches, Write } from './admission';
+import { AdmissionPolicy, boundFor, isEnforced, policiesFor, policyMatches, Write } from './admission';
 
 const VERBS = { CREATE: ['create'], UPDATE: ['update', 'patch'], DELETE: ['delete', 'deletecollection'] } as const;
 const CLUSTER_SCOPED = /^(nodes|resourceslices)\b/;
@@ -31,18 +31,27 @@ export interface OpenWrite {
 }
 
 export function openWrites(index: ObjectIndex, agent: Workload, candidates: readonly Write[]): OpenWrite[] {
-  const policies = policiesFor(index, agent.account).filter(({ bindings }) => bindings.length > 0);
+  const [policies, rbac] = [policiesFor(index, agent.account), rbacOf(index)];
   return candidates.flatMap((write) => {
     const { group, resource, operation } = write;
     const within = CLUSTER_SCOPED.test(resource) ? undefined : {};
-    // A token for its own account is enough to become the agent of another node.
-    const name = write === TOKEN_REQUEST ? agent.account.name : undefined;
+    // A token for any one account is enough: its own makes it the agent of another node.
+    const names = [undefined, ...(write === TOKEN_REQUEST ? resourceNamesOf(rbac.grantsOf(agent.account)) : [])];
     const grant = VERBS[operation]
-      .map((verb) => rbacOf(index).grantFor(agent.account, { verb, group, resource, within, name }))
+      .flatMap((verb) => names.map((name) => rbac.grantFor(agent.account, { verb, group, resource, within, name })))
       .find(Boolean);
-    const watching = grant ? policies.filter((policy) => policyMatches(policy, write)) : [];
-    return grant && !watching.some(isEnforced) ? [{ write, grant, watchedBy: watching[0] }] : [];
+    if (!grant) return [];
+    const watching = policies
+      .filter((policy) => policyMatches(policy, write))
+      .map((policy) => boundFor(policy, write))
+      .filter(({ bindings }) => bindings.length > 0);
+    return watching.some(isEnforced) ? [] : [{ write, grant, watchedBy: watching[0] }];
   });
+}
+
+/** Every name that some rule of these grants is limited to. */
+export function resourceNamesOf(grants: readonly Grant[]): string[] {
+  return [...new Set(grants.flatMap(({ rules }) => rules.flatMap((rule) => rule.resourceNames)))];
 }
 
 export function formatWrite({ operation, resource }: Write): string {

@@ -6,7 +6,7 @@ import type { Workload } from '../../manifest/workload';
 import { containerIn, containersOf } from '../hami/components';
 import { configOf } from '../hami/configs';
 import { isLoopback, listenerOn } from '../hami/listeners';
-import { Backend, monitoredServices, portsOf, portsOnNodePort, ServicePort } from './services';
+import { Backend, monitoredServices, portsOf, portsOnNodePort, protocolOf, ServicePort } from './services';
 
 export const REFIT_ENDPOINT = 'HAMI_SCHEDULER_ENDPOINT';
 
@@ -77,7 +77,9 @@ function parseAddress(text = ''): Address | undefined {
 
 function throughService(index: ObjectIndex, name: string, namespace: string | undefined, port: number): Route {
   const service = index.find('Service', name, namespace);
-  const servicePort = service && portsOf(index, service).find(({ field }) => field.get('port').number === port);
+  const servicePort =
+    service &&
+    portsOf(index, service).find((each) => each.field.get('port').number === port && protocolOf(each) === 'TCP');
   const serviceRef = { kind: 'Service', name, namespace };
   return { serviceRef, service, servicePort, backends: servicePort?.backends ?? [] };
 }
@@ -113,7 +115,9 @@ function throughNode(index: ObjectIndex, { port }: Address): Route {
 
 function routeFromPod(index: ObjectIndex, address: Address | undefined, caller: Workload): Route {
   if (!address) return NOWHERE;
-  if (!isLoopback(address.host)) return throughDns(index, address, caller) ?? throughNode(index, address);
+  // Dialling the unspecified address reaches loopback.
+  const isLocal = isLoopback(address.host) || ['0.0.0.0', '::'].includes(address.host);
+  if (!isLocal) return throughDns(index, address, caller) ?? throughNode(index, address);
   const isOwnPod = !caller.hasHostNetwork || containerIn(caller, 'extender');
   return isOwnPod ? { backends: [{ workload: caller, port: address.port }] } : throughNode(index, address);
 }

@@ -1,5 +1,6 @@
 import type { ObjectIndex } from '../../manifest/object-index';
 import { Access, Account, rbacOf } from '../../manifest/rbac';
+import { resourceNamesOf } from './agent-writes';
 
 export const DRA_GROUP = 'resource.k8s.io';
 export const CLAIM_WRITES = ['update', 'patch'];
@@ -13,7 +14,7 @@ export function claimGrantsOf(index: ObjectIndex, account: Account, within: Acce
   const rbac = rbacOf(index);
   const grants = rbac.grantsOf(account);
   // The driver's name is not known, so any that the account's rules mention will do.
-  const drivers = [undefined, ...new Set(grants.flatMap(({ rules }) => rules.flatMap((rule) => rule.resourceNames)))];
+  const drivers = [undefined, ...resourceNamesOf(grants)];
   const requestsFor = (kind: ClaimGrant, verb: string): Access[] =>
     kind === 'binding'
       ? [{ verb, group: DRA_GROUP, resource: 'resourceclaims/binding' }]

@@ -1,3 +1,4 @@
+import type { Container } from '../../manifest/container';
 import type { Field } from '../../manifest/field';
 import type { ObjectIndex } from '../../manifest/object-index';
 import { formatRef } from '../../manifest/resource';
@@ -7,7 +8,7 @@ import { installOf, isPartOfHami } from '../hami/installs';
 import { closedPort, describeListeners, listenerFor, listenerOn, listenersOf, serves } from '../hami/listeners';
 import type { Problem } from '../rule';
 import type { Address, Call } from './calls';
-import { Backend, portsOf } from './services';
+import { Backend, portsOf, protocolOf } from './services';
 
 /** A link that is broken in HAMi cannot work. In other manifests the far end is often made elsewhere. */
 export function brokenLink(isHami: boolean): Severity {
@@ -30,7 +31,10 @@ export function* serviceFaults(index: ObjectIndex, call: Call, subject: string):
     const message = `${subject} calls ${formatRef(serviceRef)}, which is not among the objects.`;
     yield { severity, at, message, remedy: `Name the Service in front of the pods that answer. ${OR_DECLARE}` };
   } else if (service && !servicePort && service.get('spec', 'type').text !== 'ExternalName') {
-    const ports = portsOf(index, service).flatMap(({ field }) => field.get('port').number ?? []);
+    const ports = portsOf(index, service).flatMap((each) => {
+      const [number, protocol] = [each.field.get('port').number, protocolOf(each)];
+      return number === undefined ? [] : protocol === 'TCP' ? number : `${number}/${protocol}`;
+    });
     const message = `${subject} calls port ${address?.port} of ${service}, which offers ${ports.join(', ') || 'none'}.`;
     yield {
       severity,
@@ -40,6 +44,13 @@ export function* serviceFaults(index: ObjectIndex, call: Call, subject: string):
       remedy: 'Call a port that the Service offers.',
     };
   }
+}
+
+/** A call from a pod to an address that leads to nothing among the objects. Something else may forward it. */
+export function* strayCall(call: Call, extender: Container, subject: string): Iterable<Problem> {
+  if (call.serviceRef || call.service || call.backends.length > 0) return;
+  const message = `${subject} names no Service, node port or host port that leads to ${extender.workload}.`;
+  yield { severity: 'warning', at: call.at, related: extender.commandField, message };
 }
 
 /** A request that reaches a listener of HAMi's which speaks another scheme, or lacks the path. */

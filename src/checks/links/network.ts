@@ -4,7 +4,10 @@ import { memoize, ObjectIndex } from '../../manifest/object-index';
 import type { Resource } from '../../manifest/resource';
 import { labelSelector, matches, meets } from '../../manifest/selector';
 import type { Workload } from '../../manifest/workload';
+import { isPartOfHami } from '../hami/installs';
 import { namespaceLabels, runningLabels, selectPods } from './pods';
+
+export const DNS_PORT = 53;
 
 export type Direction = 'ingress' | 'egress';
 
@@ -45,7 +48,7 @@ export function policiesOn(index: ObjectIndex, workload: Workload, direction: Di
 export interface Connection {
   readonly direction: Direction;
   readonly peer: Peer;
-  /** The destination port. Absent for any. */
+  /** The destination port. Absent for any but that of DNS. */
   readonly port?: number;
   readonly protocol?: 'TCP' | 'UDP';
 }
@@ -78,7 +81,8 @@ function rulesFor(policies: readonly Resource[], workload: Workload, connection:
   const admits = (entry: Field): boolean => {
     if ((entry.get('protocol').text ?? 'TCP') !== protocol) return false;
     const wanted = entry.get('port').numberOrText;
-    if (wanted === undefined || port === undefined) return true;
+    if (wanted === undefined) return true;
+    if (port === undefined) return wanted !== DNS_PORT || entry.get('endPort').exists;
     if (typeof wanted === 'number') return port >= wanted && port <= (entry.get('endPort').number ?? wanted);
     return typeof destination === 'string' || destination.portNumber(wanted) === port;
   };
@@ -92,14 +96,27 @@ function admitsPeer(index: ObjectIndex, entry: Field, peer: Peer): Passage {
   // The API server, like any pod on the host's network, has a node's address, which selectors mostly do not match.
   const hasNodeAddress = peer === 'API server' || peer.hasHostNetwork;
   if (entry.get('ipBlock').exists) {
-    // A range narrower than everything is written for nodes, and some plugins never match pods by address.
-    return hasNodeAddress ? 'open' : /\/0$/.test(entry.get('ipBlock', 'cidr').text ?? '') ? 'doubtful' : 'closed';
+    // Some network plugins never match pods by address.
+    return hasNodeAddress ? 'open' : mayHoldPods(entry.get('ipBlock', 'cidr').text) ? 'doubtful' : 'closed';
   }
   const inNamespace = admitsNamespace(index, entry, peer === 'API server' ? 'kube-system' : peer.namespace);
   if (inNamespace === 'closed') return 'closed';
-  if (peer === 'API server') return 'doubtful';
+  if (peer === 'API server') return namesOnlyHami(index, entry) ? 'closed' : 'doubtful';
   if (!matches(labelSelector(entry.get('podSelector')), runningLabels(peer)[0])) return 'closed';
   return hasNodeAddress ? 'doubtful' : inNamespace;
+}
+
+/** A range too narrow for a cluster's pod network is taken to be written for nodes. */
+function mayHoldPods(cidr = ''): boolean {
+  return Number(cidr.split('/')[1]) <= (cidr.includes(':') ? 64 : 20);
+}
+
+/** A selector that is written for HAMi's pods is not one for the API server, or for the agents that tunnel its calls. */
+function namesOnlyHami(index: ObjectIndex, entry: Field): boolean {
+  const selector = labelSelector(entry.get('podSelector'));
+  if (!selector.some(({ operator }) => operator === 'In')) return false;
+  const pods = selectPods(index, entry.owner.namespace, selector);
+  return pods.length > 0 && pods.every((workload) => isPartOfHami(index, workload));
 }
 
 function admitsNamespace(index: ObjectIndex, entry: Field, namespace: string | undefined): Passage {

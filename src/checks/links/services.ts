@@ -46,6 +46,10 @@ const servicePortsOf = memoize((index: ObjectIndex) => {
   return { byService, byWorkload, byNodePort };
 });
 
+export function protocolOf({ field }: ServicePort): string {
+  return field.get('protocol').text ?? 'TCP';
+}
+
 export function opensNodePorts(service: Resource): boolean {
   return ['NodePort', 'LoadBalancer'].includes(service.get('spec', 'type').text ?? '');
 }
@@ -82,4 +86,17 @@ export function monitoredServices(index: ObjectIndex, monitor: Resource): Resour
 /** Whether a Service can be reached from outside the cluster. */
 export function isExposed(service: Resource): boolean {
   return opensNodePorts(service) || service.get('spec', 'externalIPs').items.length > 0;
+}
+
+/** Whether a port is in the range that clusters use for node ports by default. */
+export function isNodePort(port: number): boolean {
+  return port >= 30000 && port <= 32767;
+}
+
+/** Whether a load balancer or an Ingress may lead to a workload from this port of a host that the objects do not show. */
+export function mayBeProxied(index: ObjectIndex, workload: Workload, port: number): boolean {
+  const ports = servicePortsOf(index).byWorkload.get(workload) ?? [];
+  const exposed = ports.filter(({ service }) => isExposed(service));
+  if (isNodePort(port)) return exposed.some(({ field }) => field.get('port').number === port);
+  return exposed.length > 0 || workload.hasHostNetwork || index.all('Ingress').length > 0;
 }

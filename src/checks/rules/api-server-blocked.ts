@@ -5,6 +5,7 @@ import type { Rule } from '../rule';
 
 /** A pod dials port 443 of the `kubernetes` Service, but policies see the port behind it, which is mostly one of these. */
 const API_PORTS = [443, 6443];
+const ADMIT_IT = "Add a rule with an `ipBlock` for the API server's addresses.";
 
 export const apiServerBlocked: Rule = {
   id: 'api-server-blocked',
@@ -17,7 +18,7 @@ export const apiServerBlocked: Rule = {
     error: 'when no rule can admit the connection',
     warning: 'when that depends on the network plugin or on the port',
   },
-  fix: "Add a rule with an `ipBlock` for the API server's addresses.",
+  fix: ADMIT_IT,
   *check(index) {
     for (const { extender, webhooks } of installsOf(index)) {
       const port = webhooks
@@ -34,7 +35,8 @@ export const apiServerBlocked: Rule = {
         passage === 'closed'
           ? 'does not admit the API server'
           : 'admits the API server only by selectors, which it may not match,';
-      const effect = failsOpen(webhooks)
+      const isSilent = failsOpen(webhooks);
+      const effect = isSilent
         ? 'The webhook fails open, so GPU pods would run unenforced, without any error.'
         : 'GPU pods would be rejected.';
       yield {
@@ -42,6 +44,7 @@ export const apiServerBlocked: Rule = {
         at: policies[0]?.get('spec', 'ingress'),
         related: webhooks[0]?.entry.get('failurePolicy'),
         message: `${policies[0]} ${cause} to the webhook on port ${port} of ${extender.workload}. ${effect}`,
+        remedy: isSilent ? `${ADMIT_IT} Have the webhook fail closed for GPU pods, so that a cut shows.` : undefined,
       };
     }
     for (const workload of workloadsOf(index).filter((each) => isPartOfHami(index, each))) {

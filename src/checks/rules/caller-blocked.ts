@@ -1,7 +1,7 @@
 import type { Workload } from '../../manifest/workload';
 import { runsHami } from '../hami/components';
 import { callsOf } from '../links/calls';
-import { Connection, passageOf } from '../links/network';
+import { Connection, DNS_PORT, passageOf } from '../links/network';
 import type { Rule } from '../rule';
 
 export const callerBlocked: Rule = {
@@ -25,7 +25,7 @@ export const callerBlocked: Rule = {
         ];
         if (caller) legs.push([caller, { direction: 'egress', peer: workload, port }, `port ${port} of ${workload}`]);
         if (caller && call.serviceRef)
-          legs.push([caller, { direction: 'egress', peer: 'anyone', port: 53, protocol: 'UDP' }, 'DNS']);
+          legs.push([caller, { direction: 'egress', peer: 'anyone', port: DNS_PORT, protocol: 'UDP' }, 'DNS']);
         for (const [pod, connection, goal] of legs) {
           const { passage, policies } = passageOf(index, pod, connection);
           if (passage === 'open') continue;

@@ -1,8 +1,9 @@
+import type { Container } from '../../manifest/container';
 import type { ObjectIndex } from '../../manifest/object-index';
 import { configOf } from '../hami/configs';
 import { extenderCallsOf, installsOf } from '../hami/installs';
 import type { Call } from '../links/calls';
-import { listenerFaults, portFaults, serviceFaults } from '../links/faults';
+import { listenerFaults, portFaults, serviceFaults, strayCall } from '../links/faults';
 import type { Problem, Rule } from '../rule';
 
 export const extenderUrl: Rule = {
@@ -10,7 +11,7 @@ export const extenderUrl: Rule = {
   topic: 'Ports',
   summary: "kube-scheduler's config does not lead to the extender's /filter and /bind",
   why: 'Both containers run and look healthy, and no GPU pod is scheduled. From HAMi 2.11 these paths are on --extender-bind only.',
-  severities: { error: 'as a rule', warning: 'when an unknown container in the pod might answer' },
+  severities: { error: 'as a rule', warning: 'when an unknown container in the pod, or an unknown host, might answer' },
   fix: 'Set `urlPrefix` to the scheme and port of --extender-bind, or of --http_bind before HAMi 2.11.',
   *check(index) {
     for (const install of installsOf(index)) {
@@ -21,13 +22,13 @@ export const extenderUrl: Rule = {
           const message = `The config of ${scheduler} lists no extender that is HAMi's.`;
           yield { severity: 'error', at: config.get('extenders'), related: install.extender.commandField, message };
         }
-        for (const call of calls) yield* callFaults(index, call);
+        for (const call of calls) yield* callFaults(index, call, install.extender);
       }
     }
   },
 };
 
-function* callFaults(index: ObjectIndex, call: Call): Iterable<Problem> {
+function* callFaults(index: ObjectIndex, call: Call, extender: Container): Iterable<Problem> {
   const { address, at, entry, backends } = call;
   const subject = `kube-scheduler's urlPrefix ${at.text ?? '(empty)'}`;
   if (!address) {
@@ -35,6 +36,7 @@ function* callFaults(index: ObjectIndex, call: Call): Iterable<Problem> {
     return;
   }
   yield* serviceFaults(index, call, subject);
+  yield* strayCall(call, extender, subject);
   const verbs = ['filter', 'bind'].map((verb) => ({ verb, field: entry.get(`${verb}Verb`) }));
   for (const backend of backends) {
     if (!call.service) yield* portFaults(backend, at, subject, 'inside');

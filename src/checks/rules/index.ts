@@ -23,6 +23,7 @@ import { invalidObject } from './invalid-object';
 import { invalidSetting } from './invalid-setting';
 import { leaderElection } from './leader-election';
 import { leaseMismatch } from './lease-mismatch';
+import { listenAddress } from './listen-address';
 import { listenerClash } from './listener-clash';
 import { managedResourceTwice } from './managed-resource-twice';
 import { networkPolicyPort } from './network-policy-port';
@@ -65,6 +66,7 @@ export const RULES: readonly Rule[] = [
   agentMintsTokens,
   agentUnconfined,
   containerPort,
+  listenAddress,
   listenerClash,
   serviceTargetPort,
   selectorMatchesNothing,

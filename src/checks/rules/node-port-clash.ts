@@ -1,4 +1,4 @@
-import { opensNodePorts, portsOf, portsOnNodePort, ServicePort } from '../links/services';
+import { opensNodePorts, portsOf, portsOnNodePort, protocolOf } from '../links/services';
 import type { Rule } from '../rule';
 
 export const nodePortClash: Rule = {
@@ -14,10 +14,10 @@ export const nodePortClash: Rule = {
       .filter(opensNodePorts)
       .flatMap((service) => portsOf(index, service))) {
       const at = port.field.get('nodePort');
-      const protocol = ({ field }: ServicePort): string => field.get('protocol').text ?? 'TCP';
+
       // One Service may use a node port once for each protocol.
       const first = portsOnNodePort(index, at.number).find(
-        (other) => other.service !== port.service || protocol(other) === protocol(port),
+        (other) => other.service !== port.service || protocolOf(other) === protocolOf(port),
       );
       if (!first || first === port) continue;
       const message = `${port.service} asks for node port ${at.number}, which ${first.service} already has.`;

@@ -10,7 +10,7 @@ export const policyAccount: Rule = {
   summary: 'An admission policy is written for a service account that no workload runs as',
   why: 'The name is text inside CEL, so renaming the account leaves it behind. The policy then never fires.',
   severities: {
-    error: 'when a DaemonSet in that namespace makes the same writes unconfined',
+    error: 'when a DaemonSet in that namespace, or with an account of that name, makes the same writes unconfined',
     warning: 'otherwise',
   },
   fix: `Name the account that the DaemonSet runs as. If the workload is installed elsewhere, declare its ServiceAccount as external.`,
@@ -20,9 +20,21 @@ export const policyAccount: Rule = {
       const isUsed = ({ name, namespace }: Account): boolean =>
         workloadsRunningAs(index, { name, namespace }).length > 0 ||
         index.isExternal('ServiceAccount', name, namespace);
+      const [mention] = policy.mentions;
+      // Elsewhere a name may be an exemption, but a policy for node agents that names accounts must mean one of them.
+      if (
+        mention &&
+        accounts.length === 0 &&
+        policy.readsNodeClaim &&
+        !policy.mentions.some(({ account }) => isUsed(account))
+      ) {
+        const message = `${resource} confines a node agent, but names only account ${formatAccount(mention.account)}, which no workload runs as.`;
+        yield { severity: 'warning', at: mention.at, message };
+      }
       for (const { account, at } of accounts.filter((each) => !isUsed(each.account))) {
         const guarded = CROSS_NODE_WRITES.filter((write) => policyMatches(policy, write));
-        const agent = daemonSetsIn(index, account.namespace).find((each) =>
+        const namesakes = workloadsRunningAs(index, { name: account.name }).filter(({ isDaemonSet }) => isDaemonSet);
+        const agent = [...daemonSetsIn(index, account.namespace), ...namesakes].find((each) =>
           openWrites(index, each, guarded).some(({ watchedBy }) => !watchedBy),
         );
         const other = agent

@@ -28,6 +28,7 @@ const REMOVED_IN = new Map([
 /** No older server has admission policies. */
 const OLDEST = 30;
 const DRA_STABLE_SINCE = 34;
+const NEVER_SERVED = 0;
 
 export const policyApiVersion: Rule = {
   id: 'policy-api-version',
@@ -51,9 +52,11 @@ export const policyApiVersion: Rule = {
           versions.every((each) => isDraBeta(each) || removedIn(each) < Infinity);
         if (!isGone && !isOff && (kubeMinor !== undefined || lastUntil === Infinity)) continue;
         const fate =
-          lastUntil < Infinity
-            ? `which Kubernetes does not serve from 1.${lastUntil}`
-            : `which Kubernetes 1.${kubeMinor} serves only on request`;
+          lastUntil === NEVER_SERVED
+            ? 'but the core API has only v1'
+            : lastUntil < Infinity
+              ? `which Kubernetes does not serve from 1.${lastUntil}`
+              : `which Kubernetes 1.${kubeMinor} serves only on request`;
         const message = `${policy} matches ${what} only at ${versions.map(({ version }) => version).join(', ')}, ${fate}.`;
         yield { severity: isGone ? 'error' : 'warning', at: versions[0]?.at, message };
       }
@@ -63,6 +66,8 @@ export const policyApiVersion: Rule = {
 
 interface Match {
   readonly group: string;
+  /** Whether the rule lists no other group, for which the version may be meant. */
+  readonly isAlone: boolean;
   readonly version: string;
   readonly resource: string;
   readonly at: Field;
@@ -75,11 +80,14 @@ function matchesOf(rule: Field): Match[] {
   const current = groups.length > 1 ? groups.filter((group) => group !== 'extensions') : groups;
   const resources = new Set(rule.get('resources').texts.map((resource) => resource.replace(/\/.*/, '')));
   return current.flatMap((group) =>
-    [...resources].flatMap((resource) => at.texts.map((version) => ({ group, version, resource, at }))),
+    [...resources].flatMap((resource) =>
+      at.texts.map((version) => ({ group, isAlone: groups.length === 1, version, resource, at })),
+    ),
   );
 }
 
-function removedIn({ group, version, resource }: Match): number {
+function removedIn({ group, isAlone, version, resource }: Match): number {
+  if (group === '' && isAlone && !['v1', '*'].includes(version)) return NEVER_SERVED;
   return REMOVED_IN.get(`${group}/${version}`) ?? REMOVED_IN.get(`${group}/${version}/${resource}`) ?? Infinity;
 }
 

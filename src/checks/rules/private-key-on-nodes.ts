@@ -22,6 +22,19 @@ export const privateKeyOnNodes: Rule = {
       if (file?.state === 'key') served.add(file.source.namespace, file.source.name, file.key);
     }
     for (const agent of workloadsOf(index).filter(({ isDaemonSet }) => isDaemonSet)) {
+      for (const entry of agent.containers.flatMap(({ field }) => field.get('env').items)) {
+        const at = entry.get('valueFrom', 'secretKeyRef');
+        const [name = '', key = ''] = [at.get('name').text, at.get('key').text];
+        if (!served.get(agent.namespace, name).includes(key)) continue;
+        const secret = { kind: 'Secret', name, namespace: agent.namespace };
+        yield {
+          severity: 'warning',
+          at,
+          related: supplyOf(index, secret)?.at,
+          message: `${agent} puts the private key "${key}" of ${formatRef(secret)} in a variable on each of its nodes.`,
+          remedy: 'Remove the variable.',
+        };
+      }
       const secrets = agent.spec
         .get('volumes')
         .items.flatMap(sourcesOf)

@@ -1,7 +1,8 @@
 import { installOf } from '../hami/installs';
 import { describeVersion, misfitSeverity, versionOf } from '../hami/version';
 import { callsFor, extenderBehind, REFIT_ENDPOINT } from '../links/calls';
-import { listenerFaults, portFaults, serviceFaults } from '../links/faults';
+import { listenerFaults, portFaults, serviceFaults, strayCall } from '../links/faults';
+import { mayBeProxied } from '../links/services';
 import type { Rule } from '../rule';
 
 export const refitEndpoint: Rule = {
@@ -11,7 +12,7 @@ export const refitEndpoint: Rule = {
   why: 'Pods with strict NUMA alignment fail to start, and best-effort ones lose their alignment with only a line in the log.',
   severities: {
     error: 'when the call cannot arrive',
-    warning: 'when the version is a guess, or the scheduler is not among the objects',
+    warning: 'when the version is a guess, or the scheduler or the host is not among the objects',
   },
   fix: `Set ${REFIT_ENDPOINT} to https://SERVICE.NAMESPACE.svc:PORT, the port that leads to --http_bind.`,
   *check(index) {
@@ -33,8 +34,11 @@ export const refitEndpoint: Rule = {
       } else if (!address) {
         yield { severity: 'error', at, message: `${subject} is not a URL.` };
       } else {
+        const extender = installOf(index, workload)?.extender;
         for (const fault of serviceFaults(index, call, subject))
-          yield installOf(index, workload) ? fault : { ...fault, severity: 'warning' };
+          yield extender ? fault : { ...fault, severity: 'warning' };
+        if (extender && !mayBeProxied(index, extender.workload, address.port))
+          yield* strayCall(call, extender, subject);
         for (const backend of backends) {
           if (!call.service) yield* portFaults(backend, at, subject, 'inside');
           yield* listenerFaults(backend, address, at, subject);

@@ -20,7 +20,7 @@ export const resourceNames: Rule = {
   why: 'kube-scheduler asks the extender only about managed resources, and looks on the nodes for every other. Pods then bypass HAMi, or stay Pending.',
   severities: {
     error: "when NVIDIA's count, memory or core name is not managed, or the plugin offers another name",
-    warning: 'for its other names, and when a name is managed but not ignored',
+    warning: "for its other names and other vendors' counts, and when a name is managed but not ignored",
     info: 'when a managed name is in no device config',
   },
   fix: 'List each name of the device config under `managedResources`, with `ignoredByScheduler: true`.',
@@ -60,6 +60,15 @@ function* managedFaults(list: Field, devices: Field): Iterable<Problem> {
   }
   const configured = new Set(resourceNamesIn(devices).map(({ text }) => text));
   const unknown = [...managed.keys()].filter((name) => name !== undefined && !configured.has(name));
+  // Other vendors may be left unmanaged on purpose, but not while a stray name of theirs is managed.
+  for (const related of resourceNamesIn(devices).filter(
+    ({ path, text }) => isVendorCount(path) && !managed.has(text),
+  )) {
+    const stray = unknown.find((name) => name?.split('/')[0] === related.text?.split('/')[0]);
+    if (stray === undefined) continue;
+    const message = `The device config has ${related.text}, but the managedResources have ${stray} instead.`;
+    yield { severity: 'warning', at: managed.get(stray), related, message };
+  }
   if (unknown.length > 0) {
     const message = `The device config has no resource named ${unknown.join(', ')}, which kube-scheduler leaves to the extender.`;
     yield {
@@ -70,4 +79,8 @@ function* managedFaults(list: Field, devices: Field): Iterable<Problem> {
       remedy: 'Correct the name at one end, or remove the entry.',
     };
   }
+}
+
+function isVendorCount(path: Field['path']): boolean {
+  return path.at(-1) === 'resourceCountName' && path.at(-2) !== 'nvidia';
 }

@@ -1,5 +1,6 @@
 import type { Field } from '../../manifest/field';
 import type { ObjectIndex } from '../../manifest/object-index';
+import type { Resource } from '../../manifest/resource';
 import { formatSelector, labelSelector, mapSelector, matches, Selector } from '../../manifest/selector';
 import { Workload, workloadsOf } from '../../manifest/workload';
 import { runsHami } from '../hami/components';
@@ -29,6 +30,15 @@ export const selectorMatchesNothing: Rule = {
     for (const service of index.all('Service').filter((each) => each.get('spec', 'type').text !== 'ExternalName')) {
       const at = service.get('spec', 'selector');
       yield* unmatched(index, at, mapSelector(at), called.has(service));
+      if (called.has(service) && at.keys.length === 0 && !hasOwnEndpoints(index, service)) {
+        const message = `${service} has no selector, and no endpoints among the objects, so calls to it reach no pod.`;
+        yield {
+          severity: 'error',
+          at,
+          message,
+          remedy: "Select the extender's pods. If its Endpoints are made elsewhere, declare them as external.",
+        };
+      }
     }
     for (const resource of index.all('NetworkPolicy', 'PodDisruptionBudget')) {
       const at = resource.get('spec', resource.kind === 'NetworkPolicy' ? 'podSelector' : 'selector');
@@ -42,6 +52,12 @@ export const selectorMatchesNothing: Rule = {
     }
   },
 };
+
+function hasOwnEndpoints(index: ObjectIndex, { name, namespace }: Resource): boolean {
+  const isItsSlice = ({ kind, labels }: Resource): boolean =>
+    kind === 'EndpointSlice' && labels.get('kubernetes.io/service-name') === name;
+  return index.has('Endpoints', name, namespace) || index.resources.some(isItsSlice);
+}
 
 function* unmatched(index: ObjectIndex, at: Field, selector: Selector, isCalled: boolean): Iterable<Problem> {
   if (selector.length === 0 || selectPods(index, at.owner.namespace, selector).length > 0) return;

@@ -1,9 +1,11 @@
+import type { Field } from '../../manifest/field';
 import { formatSelector, labelSelector } from '../../manifest/selector';
+import type { Workload } from '../../manifest/workload';
 import { runsHami } from '../hami/components';
 import { callsFor } from '../links/calls';
 import { brokenLink, listenerFaults } from '../links/faults';
 import { monitoredServices, portsOf, selectedBy } from '../links/services';
-import type { Rule } from '../rule';
+import type { Problem, Rule } from '../rule';
 
 export const serviceMonitorTarget: Rule = {
   id: 'service-monitor-target',
@@ -24,11 +26,15 @@ export const serviceMonitorTarget: Rule = {
         continue;
       }
       const [service] = monitoredServices(index, at.owner);
-      // Only a name must be the Service's: a target port may be any that the pod declares.
-      if (!service || at.path.at(-1) !== 'port') continue;
+      if (!service) continue;
+      const pods = monitoredServices(index, at.owner).flatMap((each) => selectedBy(index, each));
+      if (at.path.at(-1) === 'targetPort') {
+        yield* targetPortFaults(at, pods);
+        continue;
+      }
       const names = portsOf(index, service).flatMap(({ field }) => field.get('name').text ?? []);
       yield {
-        severity: brokenLink(selectedBy(index, service).some(runsHami)),
+        severity: brokenLink(pods.some(runsHami)),
         at,
         related: service.get('spec', 'ports'),
         message: `${at.owner} scrapes the port named "${at.numberOrText}", but the port names of ${service} are: ${names.join(', ') || 'none'}.`,
@@ -36,3 +42,16 @@ export const serviceMonitorTarget: Rule = {
     }
   },
 };
+
+/** A target port need not be the Service's: it may be any that a pod declares. */
+function* targetPortFaults(at: Field, pods: readonly Workload[]): Iterable<Problem> {
+  const declared = pods.flatMap(({ declaredPorts }) => declaredPorts);
+  const isMeant = (port: Field): boolean => port.get(at.text ? 'name' : 'containerPort').value === at.value;
+  if (at.numberOrText === undefined || pods.length === 0 || declared.some(isMeant)) return;
+  yield {
+    severity: brokenLink(pods.some(runsHami)),
+    at,
+    related: declared[0],
+    message: `${at.owner} scrapes the target port ${at.numberOrText}, which ${pods[0]} does not declare.`,
+  };
+}

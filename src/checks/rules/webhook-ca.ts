@@ -16,7 +16,8 @@ import { webhookName } from '../links/faults';
 import { certgenSecret, supplyOf } from '../links/supplies';
 import type { Problem, Rule } from '../rule';
 
-const OTHER_INJECTORS = ['cert-manager.io/inject-ca-from-secret', 'service.beta.openshift.io/inject-cabundle'];
+const FROM_SECRET = 'cert-manager.io/inject-ca-from-secret';
+const FROM_OPENSHIFT = 'service.beta.openshift.io/inject-cabundle';
 
 export const webhookCa: Rule = {
   id: 'webhook-ca',
@@ -78,7 +79,17 @@ function injectionFault(index: ObjectIndex, call: Call, served: SecretKey | unde
     if (chain.length === 0 || !extenderBehind(call) || isTrusted(chain, authorities)) return undefined;
     return { at, related: supply?.at, message: `has a caBundle that did not sign the certificate: ${serving}.` };
   }
-  if (OTHER_INJECTORS.some((key) => configuration.annotation(key).exists)) return undefined;
+  if (configuration.annotation(FROM_OPENSHIFT).exists) return undefined;
+  const fromSecret = configuration.annotation(FROM_SECRET);
+  if (fromSecret.text) {
+    const [namespace, name = ''] = fromSecret.text.split('/');
+    if (supplyOf(index, { kind: 'Secret', name, namespace })) return undefined;
+    return {
+      at: fromSecret,
+      related: supply?.at,
+      message: `takes its CA from Secret ${fromSecret.text}, which nothing supplies.`,
+    };
+  }
   const mayBePublic = call.entry.get('clientConfig', 'url').exists && !extenderBehind(call);
   const severity = supply?.maker === 'elsewhere' || mayBePublic ? 'warning' : 'error';
   return {

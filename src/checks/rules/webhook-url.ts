@@ -2,7 +2,7 @@ import { installsOf } from '../hami/installs';
 import { isLoopback, listenerFor } from '../hami/listeners';
 import { extenderBehind } from '../links/calls';
 import { webhookName } from '../links/faults';
-import { isExposed, portsLeadingTo } from '../links/services';
+import { isNodePort, mayBeProxied, portsLeadingTo } from '../links/services';
 import type { Rule } from '../rule';
 
 export const webhookUrl: Rule = {
@@ -12,18 +12,14 @@ export const webhookUrl: Rule = {
   why: 'A URL is dialled from the API server, outside the pod network. It needs a node port, a host port or a load balancer.',
   severities: {
     error: 'when it is no https URL, or a loopback address with a node port that nothing opens',
-    warning: 'when no object exposes the extender, or the host is a name that only cluster DNS knows',
+    warning: 'when no object exposes the extender on that port, or the host is a name that only cluster DNS knows',
   },
   fix: 'Use `clientConfig.service`, or expose the extender on the port in the URL.',
   *check(index) {
     for (const { extender, webhooks } of installsOf(index)) {
       const listener = listenerFor(extender.workload, '/webhook');
       const ports = listener ? portsLeadingTo(index, extender.workload, listener.port) : [];
-      // A load balancer or an Ingress may answer under any name and port.
-      const mayBeProxied =
-        index.all('Ingress').length > 0 ||
-        extender.workload.hasHostNetwork ||
-        ports.some(({ service }) => isExposed(service));
+
       for (const call of webhooks.filter(({ entry }) => entry.get('clientConfig', 'url').exists)) {
         const { address, at } = call;
         const lead = `${webhookName(call)} calls ${at.text}`;
@@ -41,10 +37,13 @@ export const webhookUrl: Rule = {
             at,
             message: `${lead}, but most API servers cannot look up names in cluster DNS.`,
           };
-        } else if (!extenderBehind(call) && (isLoopback(address.host) || !mayBeProxied)) {
+        } else if (
+          !extenderBehind(call) &&
+          (isLoopback(address.host) || !mayBeProxied(index, extender.workload, address.port))
+        ) {
           // On any other port, a proxy beside the API server may answer.
-          const isNodePort = isLoopback(address.host) && address.port >= 30000 && address.port <= 32767;
-          yield { severity: isNodePort ? 'error' : 'warning', at, related, message: unserved };
+          const isSure = isLoopback(address.host) && isNodePort(address.port);
+          yield { severity: isSure ? 'error' : 'warning', at, related, message: unserved };
         }
       }
     }

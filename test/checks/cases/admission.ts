@@ -4,6 +4,10 @@ import { Cases, error, onKubernetes, quiet, warning } from './case';
 const condition = (expression: string) => (r: Render) =>
   (r.policy.spec.matchConditions = [{ name: 'agent', expression }]);
 const OTHER = 'system:serviceaccount:kube-system:other';
+const inVariable = (username: string) => (r: Render) => {
+  delete r.policy.spec.matchConditions;
+  r.policy.spec.variables.push({ name: 'isAgent', expression: `request.userInfo.username == "${username}"` });
+};
 const slicesAt =
   (...apiVersions: string[]) =>
   (r: Render) =>
@@ -31,6 +35,18 @@ export const ADMISSION: Cases = {
   ],
   'policy-account': [
     error(
+      'another namespace',
+      /gpu\/hami-device-plugin.* runs as kube-system\/hami-device-plugin/,
+      condition("request.userInfo.username == 'system:serviceaccount:gpu:hami-device-plugin'"),
+    ),
+    error(
+      'beside an inequality',
+      /kube-system\/other/,
+      condition(`request.userInfo.username == '${OTHER}' && request.operation != 'CONNECT'`),
+    ),
+    warning('in a variable', /names only account kube-system\/other/, inVariable(OTHER)),
+    quiet('the right one in a variable', inVariable('system:serviceaccount:kube-system:hami-device-plugin')),
+    error(
       'another account',
       /kube-system\/other.* runs as kube-system\/hami-device-plugin/,
       condition(`request.userInfo.username == "${OTHER}"`),
@@ -49,6 +65,11 @@ export const ADMISSION: Cases = {
     quiet('a negated match', condition(`!(request.userInfo.username == '${OTHER}')`)),
   ],
   'policy-api-version': [
+    error(
+      'a beta of the core API',
+      /nodes .* v1beta1, but the core API/,
+      (r) => (r.policy.spec.matchConstraints.resourceRules[0].apiVersions = ['v1beta1']),
+    ),
     error('a removed version', /v1alpha2, .* from 1\.31/, slicesAt('v1alpha2')),
     warning('a beta that is off', /only on request/, slicesAt('v1beta1')),
     quiet('a cluster that still has it', slicesAt('v1alpha2'), onKubernetes('1.30')),

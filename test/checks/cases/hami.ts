@@ -62,6 +62,11 @@ export const HAMI: Cases = {
     quiet("kube-scheduler's default", election({ leaderElect: undefined })),
   ],
   'resource-names': [
+    warning(
+      "another vendor's count",
+      /cambricon\.com\/mlu, but .* cambricon\.com\/vmlu/,
+      devices((config) => (config.cambricon.resourceCountName = 'cambricon.com/mlu')),
+    ),
     error(
       'renamed in the device config only',
       /example\.com\/mem, which is not among/,
@@ -235,6 +240,15 @@ export const HAMI: Cases = {
     ),
   ],
   'resource-offered-twice': [
+    warning("a mirror of NVIDIA's plugin", /mirrored and/, (r) =>
+      r.add(
+        workload('DaemonSet', 'mirrored', {
+          image: 'example.com/k8s-device-plugin:v0.17.0',
+          env: [{ name: 'FAIL_ON_INIT_ERROR', value: 'false' }],
+        }),
+      ),
+    ),
+    quiet("another vendor's plugin", (r) => r.add(workload('DaemonSet', 'amd', { image: 'rocm/k8s-device-plugin' }))),
     warning(
       "NVIDIA's plugin",
       /nvidia and .*hami-device-plugin both offer nvidia\.com\/gpu/,

@@ -89,6 +89,10 @@ export const IDENTITY: Cases = {
     }),
   ],
   'agent-mints-tokens': [
+    warning("tokens of the scheduler's account only", /serviceaccounts\/token/, (r) => {
+      r.pluginRules.push({ ...rule('', 'serviceaccounts/token', 'create'), resourceNames: ['hami-scheduler'] });
+      r.remove('ValidatingAdmissionPolicyBinding');
+    }),
     warning('token requests and no policy', /serviceaccounts\/token/, (r) => {
       r.pluginRules.push(rule('', 'serviceaccounts/token', 'create'));
       r.remove('ValidatingAdmissionPolicyBinding');
@@ -98,6 +102,23 @@ export const IDENTITY: Cases = {
     ),
   ],
   'agent-unconfined': [
+    warning(
+      'a binding that narrows the policy to pods',
+      /can update nodes beyond/,
+      (r) =>
+        (r.policyBinding.spec.matchResources = {
+          resourceRules: [{ apiGroups: [''], apiVersions: ['v1'], operations: ['*'], resources: ['pods'] }],
+        }),
+    ),
+    warning(
+      'a policy for one Node',
+      /can update nodes beyond/,
+      (r) => (r.policy.spec.matchConstraints.resourceRules[0].resourceNames = ['gpu-1']),
+    ),
+    quiet(
+      'a binding as the server fills it in',
+      (r) => (r.policyBinding.spec.matchResources = { matchPolicy: 'Equivalent', objectSelector: {} }),
+    ),
     warning('no policy on nodes', /can update nodes beyond/, (r) =>
       r.remove('ValidatingAdmissionPolicy', 'hami-device-plugin-own-node'),
     ),

@@ -10,10 +10,23 @@ const pluginEgress =
   (r: Render) =>
     r.add(networkPolicy('hami-device-plugin', { policyTypes: ['Egress'], egress }));
 const KUBE_SYSTEM = { namespaceSelector: { matchLabels: { 'kubernetes.io/metadata.name': 'kube-system' } } };
+const pods = (component: string) => ({ podSelector: { matchLabels: { 'app.kubernetes.io/component': component } } });
 const NODES = { ipBlock: { cidr: '192.0.2.0/28' } };
 
 export const NETWORK: Cases = {
   'api-server-blocked': [
+    error("the plugin's pods only", /does not admit the API server/, fence({ from: [pods('hami-device-plugin')] })),
+    error(
+      'egress to DNS only',
+      /no rule lets it/,
+      pluginEgress({ ports: [{ port: 53, protocol: 'UDP' }, { port: 53 }] }),
+    ),
+    warning('pods that may tunnel its calls', /only by selectors/, fence({ from: [pods('konnectivity-agent')] })),
+    warning('egress to an unusual port', /surely/, pluginEgress({ ports: [{ port: 8443 }] })),
+    warning('kube-system only, failing open', /only by selectors.* run unenforced/, (r) => {
+      fence({ from: [KUBE_SYSTEM] })(r);
+      r.editWebhooks((webhook) => (webhook.failurePolicy = 'Ignore'));
+    }),
     error('deny all', /port 9443 .* rejected/, fence()),
     error('deny all, failing open', /run unenforced/, (r) => {
       fence()(r);
@@ -26,6 +39,12 @@ export const NETWORK: Cases = {
     quiet('egress to the API server', pluginEgress({ to: [NODES], ports: [{ port: 6443 }] })),
   ],
   'caller-blocked': [
+    warning(
+      'a range that may be the pod network',
+      /may not/,
+      fence({ from: [{ ipBlock: { cidr: '10.244.0.0/16' } }] }),
+      REFIT,
+    ),
     error('only the API server', /DaemonSet .* port 9443 .* refit/, fence({ from: [NODES] }), REFIT),
     error('other pods', /refit/, fence({ from: [{ podSelector: { matchLabels: { app: 'other' } } }] }), REFIT),
     error('no DNS', /reach DNS/, pluginEgress({ ports: [{ port: 9443 }, { port: 443 }] }), REFIT),

@@ -17,6 +17,16 @@ export const PORTS: Cases = {
     warning('the flag moves', /9443.*8443/, (r) => r.flag(EXTENDER, 'http_bind', '0.0.0.0:8443')),
     quiet('the flag is absent and its default fits', (r) => r.flag(EXTENDER, 'metrics-bind-address')),
   ],
+  'listen-address': [
+    error('a bare port', /--http_bind=9443/, (r) => r.flag(EXTENDER, 'http_bind', 9443)),
+    error('a URL', /https:/, (r) => r.flag(EXTENDER, 'extender-bind', 'https://127.0.0.1:9444')),
+    error('a port out of range', /:93940/, (r) => r.flag(MONITOR, 'metrics-bind-address', ':93940')),
+    quiet('IPv6', (r) => r.flag(EXTENDER, 'http_bind', '[::]:9443')),
+    quiet("the pod's address", (r) => {
+      r.container(EXTENDER).env.push({ name: 'IP', valueFrom: { fieldRef: { fieldPath: 'status.podIP' } } });
+      r.flag(EXTENDER, 'http_bind', '$(IP):9443');
+    }),
+  ],
   'listener-clash': [
     error('two flags, one port', /9443 twice/, (r) => r.flag(EXTENDER, 'extender-bind', '127.0.0.1:9443')),
     error("kube-scheduler's own port", /10259 twice/, (r) => r.flag(EXTENDER, 'metrics-bind-address', ':10259')),
@@ -45,6 +55,11 @@ export const PORTS: Cases = {
     }),
   ],
   'selector-matches-nothing': [
+    error('no selector at all', /has no selector/, (r) => delete r.service.spec.selector),
+    quiet('endpoints kept by hand', (r) => {
+      delete r.service.spec.selector;
+      r.add(object('v1', 'Endpoints', 'hami-scheduler'));
+    }),
     error(
       'another release',
       /nearest is Deployment .*instance is hami/,
@@ -64,6 +79,10 @@ export const PORTS: Cases = {
     quiet('the followers', (r) => (r.service.spec.selector['hami.io/scheduler-role'] = 'follower')),
   ],
   'webhook-target': [
+    error('a longer path', /asks for \/webhook\/pods/, (r) =>
+      r.editWebhooks((webhook) => (webhook.clientConfig.service.path = '/webhook/pods')),
+    ),
+    error('a UDP port', /port 443 of .* offers 443\/UDP/, (r) => (r.service.spec.ports[0].protocol = 'UDP')),
     error('another Service', /kube-system\/other/, (r) =>
       r.editWebhooks((webhook) => (webhook.clientConfig.service.name = 'other')),
     ),
@@ -84,6 +103,10 @@ export const PORTS: Cases = {
     quiet('the default port', (r) => r.editWebhooks((webhook) => delete webhook.clientConfig.service.port)),
   ],
   'webhook-url': [
+    warning("a node's address, with another node port", /port 31000 leads .* node port 31998/, (r) => {
+      nodePort(r.service, 31998);
+      url('https://192.0.2.1:31000/webhook')(r);
+    }),
     error(
       'loopback with a ClusterIP Service',
       /no node port or host port 31998/,
@@ -98,6 +121,13 @@ export const PORTS: Cases = {
     }),
   ],
   'probe-target': [
+    quiet(
+      'one health check of kube-scheduler',
+      (r) =>
+        (r.container('kube-scheduler').livenessProbe = {
+          httpGet: { path: '/healthz/ping', port: 10259, scheme: 'HTTPS' },
+        }),
+    ),
     error('no scheme', /speaks http, but .* https/, (r) => delete probe(r).scheme),
     error('an unknown name', /"web".*https, metrics/, (r) => (probe(r).port = 'web')),
     error('a closed port', /port 443/, (r) => (probe(r).port = 443)),
@@ -113,6 +143,15 @@ export const PORTS: Cases = {
     quiet("kube-scheduler's port", (r) => (probe(r).port = 10259)),
   ],
   'extender-url': [
+    error('the verb in the prefix', /asks for \/filter\/filter/, (r) =>
+      r.editExtenderEntry((entry) => (entry.urlPrefix += '/filter')),
+    ),
+    error('the listen address, with another port', /aims at port 443/, (r) =>
+      r.editExtenderEntry((entry) => (entry.urlPrefix = 'https://0.0.0.0')),
+    ),
+    warning('a host that is not here', /192\.0\.2\.1:9444 names no Service/, (r) =>
+      r.editExtenderEntry((entry) => (entry.urlPrefix = 'https://192.0.2.1:9444')),
+    ),
     error("2.10's address on 2.11", /\/filter, but port 9443/, (r) =>
       r.editExtenderEntry((entry) => (entry.urlPrefix = 'https://127.0.0.1:9443')),
     ),
@@ -139,6 +178,26 @@ export const PORTS: Cases = {
     ),
   ],
   'refit-endpoint': [
+    warning(
+      'the short name in another namespace',
+      /hami-scheduler\.gpu names no Service/,
+      endpoint('https://hami-scheduler.gpu'),
+      REFIT,
+    ),
+    warning(
+      'a name without svc',
+      /names no Service/,
+      endpoint('https://hami-scheduler.kube-system.cluster.local'),
+      REFIT,
+    ),
+    quiet(
+      "a load balancer's name",
+      (r) => {
+        r.service.spec.type = 'LoadBalancer';
+        endpoint('https://hami.example.com')(r);
+      },
+      REFIT,
+    ),
     error(
       'the target port',
       /port 9443 of .* offers 443/,
@@ -176,6 +235,13 @@ export const PORTS: Cases = {
     quiet('the port by name', (r) => (r.networkPolicy.spec.ingress[0].ports[0].port = 'https'), FENCED),
   ],
   'service-monitor-target': [
+    error(
+      'a target port that no pod has',
+      /target port 31993/,
+      (r) => (scrape(r).endpoints = [{ targetPort: 31993 }]),
+      FENCED,
+    ),
+    quiet('a target port by name', (r) => (scrape(r).endpoints = [{ targetPort: 'metrics' }]), FENCED),
     error("the container's port name", /"metrics"/, (r) => (scrape(r).endpoints[0].port = 'metrics'), FENCED),
     error('https', /speaks https/, (r) => (scrape(r).endpoints[0].scheme = 'https'), FENCED),
     warning(

@@ -4,6 +4,8 @@ import { Cases, CERT_MANAGER, error, quiet, REFIT, warning } from './case';
 const INJECT = 'cert-manager.io/inject-ca-from';
 const inject = (name: (r: Render) => string) => (r: Render) =>
   r.annotate(r.find('MutatingWebhookConfiguration'), INJECT, `kube-system/${name(r)}`);
+const injectSecret = (name: string) => (r: Render) =>
+  (r.find('MutatingWebhookConfiguration').metadata.annotations = { [`${INJECT}-secret`]: `kube-system/${name}` });
 const certgenImage = (image: string) => (r: Render) => (r.container('patch').image = image);
 
 export const TLS: Cases = {
@@ -25,6 +27,8 @@ export const TLS: Cases = {
     quiet('a ClusterIssuer', (r) => (r.leaf.spec.issuerRef = { kind: 'ClusterIssuer', name: 'company' }), CERT_MANAGER),
   ],
   'webhook-ca': [
+    error('an unknown Secret', /Secret kube-system\/other, which nothing/, injectSecret('other'), CERT_MANAGER),
+    quiet("the Certificate's Secret", injectSecret('hami-scheduler-tls'), CERT_MANAGER),
     error('no patch Job', /nothing injects/, (r) => r.remove('Job', 'hami-admission-patch')),
     error('the CA of another Secret', /Secret kube-system\/other, but .*hami-scheduler-tls/, (r) =>
       r.flag('patch', 'secret-name', 'other'),
@@ -48,6 +52,17 @@ export const TLS: Cases = {
     ),
   ],
   'certificate-names': [
+    error('kube-scheduler with a CA', /kube-scheduler dials localhost/, (r) =>
+      r.editExtenderEntry((entry) =>
+        Object.assign(entry, { urlPrefix: 'https://localhost:9444', tlsConfig: { caFile: '/tls/ca' } }),
+      ),
+    ),
+    warning("a load balancer's name", /dials hami\.example\.com/, (r) =>
+      r.editWebhooks((webhook) => (webhook.clientConfig = { url: 'https://hami.example.com/webhook' })),
+    ),
+    quiet('kube-scheduler without a CA', (r) =>
+      r.editExtenderEntry((entry) => (entry.urlPrefix = 'https://localhost:9444')),
+    ),
     error('another namespace', /dials hami-scheduler\.kube-system\.svc, but .* hami-scheduler\.gpu\.svc/, (r) =>
       r.flag('create', 'host', 'hami-scheduler.gpu.svc'),
     ),
@@ -88,6 +103,11 @@ export const TLS: Cases = {
     quiet('insecure set to false', (r) => r.variable(PLUGIN, 'HAMI_SCHEDULER_TLS_INSECURE', '0'), REFIT),
   ],
   'private-key-on-nodes': [
+    warning('a variable', /"tls\.key" .* in a variable/, (r) =>
+      r
+        .container(PLUGIN)
+        .env.push({ name: 'KEY', valueFrom: { secretKeyRef: { name: 'hami-scheduler-tls', key: 'tls.key' } } }),
+    ),
     warning(
       'the whole Secret',
       /"tls\.key" of Secret kube-system\/hami-scheduler-tls/,
