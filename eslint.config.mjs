@@ -5,7 +5,7 @@ import tseslint from 'typescript-eslint';
 const MAY_IMPORT = {
   yaml: [],
   manifest: ['yaml'],
-  model: ['yaml'],
+  model: ['yaml', 'manifest'],
   kube: [],
   values: ['yaml', 'model'],
   policies: ['kube', 'model'],

@@ -1,4 +1,4 @@
-import { isIP } from 'node:net';
+import { BlockList, isIP } from 'node:net';
 
 export interface BindAddress {
   /** Empty for all interfaces. */
@@ -26,4 +26,13 @@ export function hostOf(url: string): string {
 
 export function serviceHost(name: string, namespace: string): string {
   return `${name}.${namespace}.svc`;
+}
+
+/** Whether one CIDR is a strict part of another. */
+export function isWithin(inner: string, outer: string): boolean {
+  const [[address = '', bits], [network = '', networkBits]] = [inner.split('/'), outer.split('/')];
+  const family = isIP(network) === 6 ? 'ipv6' : 'ipv4';
+  const range = new BlockList();
+  range.addSubnet(network, Number(networkBits), family);
+  return Number(bits) > Number(networkBits) && range.check(address, family);
 }

@@ -2,10 +2,13 @@ import type { ImagesProps } from './props/hami';
 import type { ImageProps } from './props/workload';
 
 export interface Image {
+  /** Its own, which a registry for all images replaces in `reference`. */
   readonly registry: string;
   readonly repository: string;
   readonly tag: string;
   readonly reference: string;
+  /** Whether it is known to be published under this name. */
+  readonly published: boolean;
   readonly pullPolicy: NonNullable<ImageProps['pullPolicy']>;
   readonly pullSecrets: readonly string[];
 }
@@ -50,14 +53,12 @@ const SOURCES = {
   ],
 } satisfies Record<string, readonly [Source, ...Source[]]>;
 
+export type ImageKind = keyof typeof SOURCES;
+
 export const MOCK_TAG = '1.0.1';
 
-export function resolveImage(
-  kind: keyof typeof SOURCES,
-  own: ImageProps = {},
-  all: ImagesProps = {},
-  defaultTag = '',
-): Image {
+/** Fills in the parts that are not given. */
+export function completeImage(kind: ImageKind, own: ImageProps = {}, all: ImagesProps = {}, defaultTag = ''): Image {
   const givenRegistry = all.registry || own.registry;
   const sources: readonly Source[] = SOURCES[kind];
   const inRepository = ({ repository }: Source): boolean => `/${own.repository}`.endsWith(`/${repository}`);
@@ -74,9 +75,10 @@ export function resolveImage(
   const repository = own.repository ?? source.repository;
   const tag = own.tag ?? source.tag ?? defaultTag;
   return {
-    registry,
+    registry: own.registry ?? source.registry,
     repository,
     tag,
+    published: registry === source.registry && repository === source.repository,
     reference: `${registry && `${registry}/`}${repository}:${tag}`,
     pullPolicy: own.pullPolicy ?? 'IfNotPresent',
     pullSecrets: own.pullSecrets ?? [],

@@ -15,3 +15,8 @@ export const PORTS = {
   monitor: 9394,
   monitorService: 31992,
 } as const;
+
+/** Whether a port is in the range that API servers allow for node ports by default. */
+export function isNodePort(port: number): boolean {
+  return port >= 30000 && port <= 32767;
+}

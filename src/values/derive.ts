@@ -3,7 +3,7 @@ import { isIPv6 } from 'node:net';
 import { posix } from 'node:path';
 import { parseBindAddress } from '../model/addresses';
 import { valueAt } from '../model/data';
-import { PORTS } from '../model/ports';
+import { isNodePort, PORTS } from '../model/ports';
 import { PRESETS } from '../model/presets';
 import type { Preset } from '../model/props/hami';
 import { steps } from '../model/report';
@@ -16,6 +16,7 @@ export function derive(draft: Draft): void {
     hostRoot,
     metricsPort,
     nodePort,
+    monitorNodePort,
     disruptionBudget,
     schedulerConfigFlag,
     webhookUrl,
@@ -110,6 +111,17 @@ function nodePort(draft: Draft): void {
   draft.remove('scheduler.service.nodePort');
 }
 
+function monitorNodePort(draft: Draft): void {
+  const port = Number(draft.get('devicePlugin.service.metricsPort'));
+  if (draft.get('devicePlugin.service.type') !== undefined || port === PORTS.monitorService || !isNodePort(port))
+    return;
+  draft.tell(
+    'warning',
+    'devicePlugin.service.httpPort',
+    'Opens no node port, because the Service is ClusterIP by default. For one, set devicePlugin.service.type to NodePort.',
+  );
+}
+
 function disruptionBudget(draft: Draft): void {
   const prop = 'scheduler.disruptionBudget';
   if (draft.get(`${prop}.maxUnavailable`) === undefined || draft.get(`${prop}.minAvailable`) === undefined) return;
@@ -138,6 +150,12 @@ function webhookUrl(draft: Draft): void {
     if (given) draft.tell('notice', key(given), 'Has no effect, because customURL is not enabled.');
   } else if (!String(path).startsWith('/')) {
     draft.tell('error', key('path'), 'A path starts with "/". Give one such as /webhook.');
+  } else if (port === PORTS.schedulerNode && draft.get('scheduler.service.type') === undefined) {
+    draft.tell(
+      'error',
+      key('enabled'),
+      `The URL names the node port ${port}, but the Service is ClusterIP by default. Set scheduler.service.type to NodePort.`,
+    );
   } else {
     draft.set(
       'webhook.url',

@@ -9,10 +9,6 @@ import type { Setting } from './settings';
 export function mergeSettings(settings: readonly Setting[], notices: Notice[]): Map<string, Json> {
   const merged = new Map<string, Json>();
   for (const { key, inner, value, written, source, node } of settings) {
-    if (value === undefined) {
-      merged.delete(key);
-      continue;
-    }
     const result = mergeAt(merged.get(key), inner, value);
     if (result !== undefined) merged.set(key, result);
     else {

@@ -14,7 +14,7 @@ function startsWith(path: Path, prefix: Path): boolean {
 
 /** Where the user wrote a key, or a place inside its value. The last layer that has that place is the one in force. */
 export function placeOfKey(settings: readonly Setting[], key: string, inner: Path = []): Place {
-  const candidates = settings.filter((setting) => setting.key === key && setting.value !== undefined);
+  const candidates = settings.filter((setting) => setting.key === key);
   const setting =
     candidates.findLast((one) => startsWith(inner, one.inner) && nodeAt(one.node, inner.slice(one.inner.length))) ??
     candidates.at(-1);
@@ -30,7 +30,7 @@ export function valuesNaming(
   settings: readonly Setting[],
   outside: Readonly<Record<string, Place | undefined>>,
 ): Naming {
-  const given = new Set(settings.filter(({ value }) => value !== undefined && value !== '').map(({ key }) => key));
+  const given = new Set(settings.filter(({ value }) => value !== '').map(({ key }) => key));
   const best = (keys: typeof KEYS): (typeof KEYS)[number] | undefined =>
     keys.find(({ key, own }) => given.has(key) && !own) ??
     keys.find(({ key }) => given.has(key)) ??

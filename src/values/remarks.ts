@@ -9,7 +9,7 @@ import type { Setting } from './settings';
 export function remark(draft: Draft, settings: readonly Setting[], installation: Installation): void {
   mergedNodeSelector(draft, settings, installation);
   shortenedResourceLists(draft, installation);
-  mirroredImages(draft, installation);
+  partlyNamedImages(draft, installation);
 }
 
 /** The label stays, because dropping it would put a privileged pod on more nodes. */
@@ -54,12 +54,24 @@ function shortenedResourceLists(draft: Draft, { devices, release }: Installation
   }
 }
 
-function mirroredImages(draft: Draft, { release, props }: Installation): void {
-  const namesBoth = props.scheduler?.kubeScheduler?.image?.repository && draft.get('tls.image.repository');
-  if (release.minor !== '2.10' || !props.images?.registry || namesBoth) return;
-  draft.tell(
-    'warning',
-    'global.imageRegistry',
-    "kube-scheduler and certgen have other repositories here than in HAMi's 2.10 chart. Mirror what `cdk8s-hami images` lists.",
-  );
+/** The 2.10 chart has other defaults for these two, so values that name a mirror only in part mean another image here. */
+function partlyNamedImages(draft: Draft, { release, scheduler, tls }: Installation): void {
+  const images = [
+    { key: 'scheduler.kubeScheduler.image', image: scheduler.kubeScheduler?.image, parts: ['repository'] },
+    {
+      key: 'scheduler.patch.imageNew',
+      image: tls?.source === 'certgen' ? tls.image : undefined,
+      parts: ['repository', 'tag'],
+    },
+  ];
+  for (const { key, image, parts } of images) {
+    if (release.minor !== '2.10' || image === undefined || image.published) continue;
+    const registry = ['global.imageRegistry', `${key}.registry`].find((one) => draft.value(one) !== undefined);
+    const missing = [...(registry ? [] : ['registry']), ...parts].filter(
+      (part) => draft.value(`${key}.${part}`) === undefined,
+    );
+    if (missing.length === 0) continue;
+    const message = `This pulls ${image.reference}, which is not what HAMi's 2.10 chart would. Mirror that, or set the ${missing.join(' and ')} under ${key}.`;
+    draft.tell('warning', registry ?? `${key}.repository`, message);
+  }
 }

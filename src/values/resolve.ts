@@ -23,10 +23,13 @@ export function resolveValues({ files, given, labels = {}, allowUnknownKeys = fa
   installation: Installation;
   report: Report;
 } {
-  const read = files.flatMap((file) => file.layers).map((layer) => readSettings(layer, allowUnknownKeys));
-  const notices = [...files, ...read].flatMap((part) => part.notices);
+  const notices = files.flatMap((file) => file.notices);
+  const settings = readSettings(
+    files.flatMap((file) => file.layers),
+    allowUnknownKeys,
+    notices,
+  );
   if (files.some((file) => file.broken)) throw new InvalidSettingsError(notices);
-  const settings = read.flatMap((part) => part.settings);
   const merged = mergeSettings(settings, notices);
 
   const override = merged.get('namespaceOverride');

@@ -48,7 +48,7 @@ export function assignment(source: string, key: string, value: string, asText: b
 
 /** Reads Helm's `a.b=1,c[0].d=x,e={f,g}`. Gives nothing if the text is not of that form. */
 export function parseSetFlag(flag: '--set' | '--set-string', text: string): Layer[] | undefined {
-  const layers = split(text, ',').map((part) => {
+  const layers = split(text.replace(/(?<!\\),$/, ''), ',').map((part) => {
     const [, key, value] = /^((?:\\[^]|[^=\\])+)=(.*)$/su.exec(part) ?? [];
     return key === undefined || value === undefined ? undefined : assignment(flag, key, value, flag === '--set-string');
   });

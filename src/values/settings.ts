@@ -13,8 +13,9 @@ export interface Setting {
   readonly key: string;
   /** Where inside the key's value this goes. Only `--set` reaches inside. */
   readonly inner: Path;
-  /** Absent if a section around the key was deleted. */
-  readonly value?: Json;
+  readonly value: Json;
+  /** The key as it was spelt, without the block of an umbrella chart around it. */
+  readonly spelt: Path;
   /** The key as the user wrote it. */
   readonly written: Path;
   readonly source: string;
@@ -31,19 +32,24 @@ interface Place {
 /** Past this many, a file is not a values file, and looking for the nearest key would only cost time. */
 const MAX_NOTICES = 1000;
 
-/** Accounts for every key of a layer: each becomes a setting, a notice or an error. */
-export function readSettings(layer: Layer, allowUnknownKeys: boolean): { settings: Setting[]; notices: Notice[] } {
-  const reader = new LayerReader(layer, allowUnknownKeys);
-  reader.visit(KEY_TREE, { written: layer.prefix ?? [], rest: layer.path, node: layer.node });
-  return { settings: [...reader.settings.values()], notices: reader.notices };
+/** Accounts for every key of the layers: each becomes a setting, a notice or an error. */
+export function readSettings(layers: readonly Layer[], allowUnknownKeys: boolean, notices: Notice[]): Setting[] {
+  return layers.reduce<Setting[]>((earlier, layer) => {
+    const reader = new LayerReader(layer, earlier, allowUnknownKeys);
+    reader.visit(KEY_TREE, { written: layer.prefix ?? [], rest: layer.path, node: layer.node });
+    for (const notice of reader.notices) notices.push(notice);
+    return [...earlier.filter((setting) => !reader.deleted.has(setting)), ...reader.settings.values()];
+  }, []);
 }
 
 class LayerReader {
   readonly settings = new Map<string, Setting>();
+  readonly deleted = new Set<Setting>();
   readonly notices: Notice[] = [];
 
   constructor(
     private readonly layer: Layer,
+    private readonly earlier: readonly Setting[],
     private readonly allowUnknownKeys: boolean,
   ) {}
 
@@ -64,7 +70,7 @@ class LayerReader {
       for (const [name, child] of node.entries)
         this.visitChild(tree, name, { written: [...written, name], rest, node: child });
     } else if (node.kind === 'scalar' && node.value === null) {
-      this.deleteSection(tree, place);
+      this.deleteSection(place);
     } else if (node.kind === 'scalar' && tree.children.has('repository')) {
       this.splitImage(tree, place, node.text);
     } else {
@@ -84,17 +90,30 @@ class LayerReader {
     else this.tell('error', place, `Unknown key.${advice} To go on without it, pass --allow-unknown-keys.`);
   }
 
-  private deleteSection(tree: KeyNode, { written, node }: Place): void {
-    if (tree.definition && 'prop' in tree.definition && !this.settings.has(tree.key)) {
-      this.settings.set(tree.key, { key: tree.key, inner: [], written, source: this.layer.source, node });
+  /** It takes with it what earlier layers wrote there, under whichever name they are read. */
+  private deleteSection(place: Place): void {
+    const section = this.spelling(place);
+    const deleted = this.earlier.filter(({ spelt }) => section.every((step, index) => spelt[index] === step));
+    for (const setting of deleted) this.deleted.add(setting);
+    // A section that holds only comments is null too.
+    if (deleted[0] && place.node.kind === 'scalar' && place.node.text === '') {
+      const lost = `${formatPath(deleted[0].written)} of ${deleted[0].source}${deleted.length > 1 ? ' and the keys beside it' : ''}`;
+      this.tell(
+        'error',
+        place,
+        `Is empty, which would delete ${lost}. Remove the line, or write null if you mean that.`,
+      );
     }
-    for (const child of tree.children.values()) this.deleteSection(child, { written, rest: [], node });
+  }
+
+  private spelling({ written }: Place): Path {
+    return written.slice(this.layer.prefix?.length ?? 0);
   }
 
   /** Charts before 2.7 took an image as one text. */
   private splitImage(tree: KeyNode, place: Place, image: string): void {
     const [, registry = 'docker.io', repository, tag] =
-      /^(?:([^/]*[.:][^/]*|localhost)\/)?([^:]*)(?::(.*))?$/s.exec(image) ?? [];
+      /^(?:([^/]*[.:][^/]*|localhost)\/)?([^:@]*)(?::?(.+))?$/s.exec(image) ?? [];
     this.tell('notice', place, `Is read as ${tree.key}.registry, .repository and .tag, which replace it.`);
     for (const [name, text] of Object.entries(image === '' ? {} : { registry, repository, tag })) {
       if (text === undefined) continue;
@@ -123,7 +142,15 @@ class LayerReader {
         `Means the same as ${formatPath(earlier.written)}, but has another value. Keep one of them.`,
       );
     }
-    this.settings.set(key, { key, inner: rest, value, written, source: this.layer.source, node });
+    this.settings.set(key, {
+      key,
+      inner: rest,
+      value,
+      written,
+      spelt: this.spelling(place),
+      source: this.layer.source,
+      node,
+    });
   }
 
   private tell(severity: Notice['severity'], { written, rest, node }: Place, message: string): void {

@@ -55,10 +55,10 @@ export function readValuesFile(source: string, bytes: Uint8Array): ValuesFile {
 function fromWrapper(source: string, objects: readonly YamlNode[]): ValuesFile {
   const all = objects.flatMap((object) => unwrap(source, object));
   const named = all.filter(({ chart }) => /(^|\/)hami\/?$/.test(chart ?? ''));
-  const [wrapped, second] = named.length > 0 ? named : all;
+  const [wrapped, second] = named.length > 0 ? named : all.filter(({ chart = 'hami' }) => /hami|vgpu/.test(chart));
   if (wrapped === undefined) {
     throw new YamlError(
-      'This holds Kubernetes objects, but no HelmRelease and no Application with a chart. Give a values file.',
+      'This holds Kubernetes objects, but no HelmRelease and no Application for a chart called hami. Give a values file.',
       objects[0]?.line,
     );
   }

@@ -60,6 +60,46 @@ test.each<[object, RegExp]>([
   [{ tls: { source: 'vault' } }, /^tls.source: "vault" is not valid/],
   [{ kubeVersion: '1.29', admissionPolicies: { enabled: true } }, /need Kubernetes 1.30/],
   [{ kubeVersion: '1.28', admissionPolicies: { mode: 'warn' } }, /need Kubernetes 1.30/],
+  [{ devicePlugin: { serviceAccount: 'hami-admission' } }, /account of the certificate Jobs/],
+  [
+    { devicePlugin: { extraEnv: [{ name: 'NVIDIA_DRIVER_ROOT', value: '/x' }] } },
+    /Set devicePlugin.driverRoot instead/,
+  ],
+  [{ devicePlugin: { image: { repository: 'ghcr.io/a/hami' } } }, /would pull docker.io\/ghcr.io/],
+  [{ scheduler: { kubeScheduler: { image: { tag: '1.34' } } } }, /does not exist/],
+  [
+    { devicePlugin: { resources: { requests: { memory: '2Gi' }, limits: { memory: '2000Mi' } } } },
+    /does not fit its limit/,
+  ],
+  [{ devicePlugin: { resources: { requests: { 'a.io/b': 1 } } } }, /does not fit its limit/],
+  [{ devicePlugin: { updateStrategy: { rollingUpdate: { maxUnavailable: 0 } } } }, /refuses a rollout/],
+  [
+    { devicePlugin: { updateStrategy: { rollingUpdate: { maxUnavailable: 1, maxSurge: '10%' } } } },
+    /refuses a rollout/,
+  ],
+  [
+    { scheduler: { hostNetwork: true, strategy: { rollingUpdate: { maxUnavailable: 0 } } } },
+    /maxSurge is 0 and maxUnavailable is 0/,
+  ],
+  [{ devicePlugin: { securityContext: { seccompProfile: { type: 'Localhost' } } } }, /localhostProfile/],
+  [
+    { devicePlugin: { monitor: { migInstanceAccess: true, securityContext: { privileged: false } } } },
+    /needs a privileged monitor/,
+  ],
+  [
+    { devicePlugin: { extraEnv: [{ name: 'A', valueFrom: { fieldRef: { fieldPath: 'spec.node' } } }] } },
+    /downward API/,
+  ],
+  [
+    {
+      scheduler: { networkPolicy: { extraFrom: [{ ipBlock: { cidr: '192.0.2.0/25', except: ['192.0.2.128/26'] } }] } },
+    },
+    /no part of the range/,
+  ],
+  [
+    { scheduler: { networkPolicy: { extraFrom: [{ ipBlock: { cidr: 'x', except: ['192.0.2.0/26'] } }] } } },
+    /Give a CIDR/,
+  ],
   [{ createNamespace: true }, /kube-system belongs to the cluster/],
   [
     { patches: [{ target: { kind: 'Deployment', name: 'scheduler' }, patch: [{ op: 'remove', path: '/a' }] }] },
@@ -88,6 +128,14 @@ test('tells wrong types and wrong combinations in one go', () => {
     'kubeVersion',
     'scheduler.nodePolicy',
     'scheduler.port',
+  ]);
+});
+
+test('refuses what is too large to write or to store', () => {
+  const podLabels = Object.fromEntries(Array.from({ length: 1001 }, (_, index) => [`a${index}`, '']));
+  expect(propErrors({ scheduler: { podLabels }, devices: { rawConfig: 'a'.repeat(2 ** 20) } })).toEqual([
+    expect.stringMatching(/at most 1000/),
+    expect.stringMatching(/less than 1 MiB/),
   ]);
 });
 

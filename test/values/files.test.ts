@@ -109,6 +109,11 @@ describe('bad input', () => {
     ['a switch for a section', 'prometheus: true', /prometheus: Must be a map. Give keys such as "enabled:"/],
     ['a key twice', 'scheduler: {}\nscheduler: {}', /1.yaml:2: The key "scheduler" is also on line 1/],
     ['manifests', 'apiVersion: v1\nkind: Pod', /no HelmRelease/],
+    [
+      'the release of another chart',
+      helmRelease('{}\n').replace('chart: hami', 'chart: gpu-operator'),
+      /for a chart called hami/,
+    ],
     ['Latin-1', Buffer.from('a: é', 'latin1'), /not UTF-8/],
     ['a file over 10 MiB', `# ${'x'.repeat(10 * 1024 * 1024)}`, /larger than 10 MiB/],
     ['deep nesting', `a: ${'['.repeat(5000)}`, /deeper than 100/],

@@ -268,3 +268,37 @@ test("takes the edge values that HAMi's chart documents", async () => {
   });
   expect(ownScc.stdout).not.toMatch(/scc|SecurityContextConstraints/);
 });
+
+describe('a section with nothing in it', () => {
+  const base = { devicePlugin: { enabled: false, deviceSplitCount: 2 } };
+
+  test('is an error where it would delete what an earlier layer set', async () => {
+    expect(await refusal([base, 'devicePlugin:\n  # enabled: true'])).toMatch(
+      /2.yaml:1: devicePlugin: Is empty, which would delete devicePlugin.enabled of 1.yaml/,
+    );
+    expect((await fromValues('devicePlugin:\n  # enabled: true')).stderr).toBe('');
+  });
+
+  test('as null, deletes older spellings too', async () => {
+    expect((await fromValues([base, 'devicePlugin: null'])).stdout).toBe((await fromValues([])).stdout);
+  });
+});
+
+test.each([
+  ['global.imageRegistry=m.example.com', /m.example.com\/kube-scheduler:v1.34.3, which is not what/],
+  [
+    'scheduler.patch.imageNew.registry=m.example.com,scheduler.patch.imageNew.repository=own/certgen,',
+    /own\/certgen:v1.6.9.*set the tag under/,
+  ],
+  ['devicePlugin.service.httpPort=30005', /Opens no node port/],
+])('%s gets a warning, since it meant something else to the 2.10 chart', async (pair, message) => {
+  expect((await fromValues([], '--hami-version', '2.10', '--set', pair)).stderr).toMatch(
+    new RegExp(`^warning: .*${message.source}`, 'm'),
+  );
+});
+
+test('a patch that takes a Job apart is a finding, not a crash', async () => {
+  await refusal({
+    patches: [{ target: { kind: 'Job', name: 'hami-admission-create' }, patch: [{ op: 'remove', path: '/spec' }] }],
+  });
+});

@@ -97,7 +97,9 @@ test('cert-manager beats the Jobs, and names a custom host', async () => {
 
 test('the default custom URL needs the node port that it names', async () => {
   const admissionWebhook = { customURL: { enabled: true } };
-  expect(await refusal({ scheduler: { admissionWebhook } })).toMatch(/31998/);
+  expect(await refusal({ scheduler: { admissionWebhook } })).toMatch(
+    /node port 31998.*Set scheduler.service.type to NodePort/,
+  );
   const install = await fromValues({ scheduler: { admissionWebhook, service: { type: 'NodePort' } } });
   expect(install.find('Service', 'hami-scheduler').spec.ports.map(({ nodePort }: any) => nodePort)).toEqual([
     31998, 31993,

@@ -26,7 +26,7 @@ class HashNamedJob extends ManifestObject {
   override toJson(): ApiObjectProps {
     const json = super.toJson();
     const stem = String(json.metadata?.name).slice(0, MAX_NAME_LENGTH - HASH_LENGTH - 1);
-    const name = `${stem}-${sha256(JSON.stringify(json['spec'])).slice(0, HASH_LENGTH)}`;
+    const name = `${stem}-${sha256(JSON.stringify(json['spec'] ?? {})).slice(0, HASH_LENGTH)}`;
     return { ...json, metadata: { ...json.metadata, name } };
   }
 }

@@ -5,7 +5,7 @@ import type { Account } from './workload';
 
 /** `input` is the props as given, where an account may still be a construct that knows its namespace. */
 export function checkExistingAccounts(
-  { report, namespace }: Context,
+  { report, namespace, names }: Context,
   input: unknown,
   parts: Readonly<Record<string, { readonly account: Account } | undefined>>,
 ): void {
@@ -16,6 +16,9 @@ export function checkExistingAccounts(
     const sharer = Object.keys(parts).find((other) => other !== path && parts[other]?.account.name === name);
     if (sharer)
       report.error(`${path}.serviceAccount`, `${report.name(sharer)} runs as ${name} too. Give each its own account.`);
+
+    if (name === names.certgen)
+      report.error(`${path}.serviceAccount`, `${name} is the account of the certificate Jobs. Give another.`);
 
     const metadata = valueAt(input, [path, 'serviceAccount', 'metadata']);
     const elsewhere = isRecord(metadata) && metadata['namespace'] !== namespace && metadata['namespace'];

@@ -3,6 +3,7 @@ import { PORTS } from '../ports';
 import type { SecurityContext, StringMap, UpdateStrategy } from '../props/kubernetes';
 import type { PodProps } from '../props/workload';
 import type { Context, ValidPluginProps } from './context';
+import { hamiImage } from './image';
 import type { Devices } from './devices';
 import { Listener, metricsListener } from './listener';
 import { NodeConfig, resolveNodeConfig } from './node-config';
@@ -76,6 +77,11 @@ const PLUGIN_GENERATED: workload.Generated = {
   HAMI_SCHEDULER_CA_FILE: 'devicePlugin.numaRefit.caFile',
   HAMI_SCHEDULER_TLS_INSECURE: undefined,
 };
+/** Where the plugin finds the driver itself, its mounts depend on these. */
+const DECIDE_MOUNTS: workload.Generated = {
+  NVIDIA_DRIVER_ROOT: 'devicePlugin.driverRoot',
+  DEVICE_LIST_STRATEGY: 'devicePlugin.deviceListStrategy',
+};
 const MONITOR_GENERATED: workload.Generated = {
   ...SHARED_ENV,
   '--metrics-bind-address': 'devicePlugin.monitor.metricsBindAddress',
@@ -95,7 +101,7 @@ export function resolveDevicePlugin(context: Context, devices: Devices): DeviceP
   const given = props.devicePlugin ?? {};
   if (!isEnabled(context, given)) return undefined;
 
-  const image = workload.hamiImage(context, given.image);
+  const image = hamiImage(context, 'devicePlugin', given.image);
   const monitor = resolveMonitor(context, given);
   const defaults: PodProps = {
     nodeSelector: PLUGIN_DEFAULTS.nodeSelector,
@@ -123,11 +129,15 @@ export function resolveDevicePlugin(context: Context, devices: Devices): DeviceP
   const nodeConfig = resolveNodeConfig(context);
   const reports = reportNodeCapacity || nodeConfig.entries?.some((entry) => entry.reportnodecapacity);
   const reported = reports ? [devices.nvidia?.['resourceMemoryName'], devices.nvidia?.['resourceCoreName']] : [];
-  const oneNodeAtATime = given.updateStrategy?.rollingUpdate?.maxSurge ? { maxUnavailable: 0 } : { maxUnavailable: 1 };
+  const oneNodeAtATime =
+    parseInt(String(given.updateStrategy?.rollingUpdate?.maxSurge)) > 0 ? { maxUnavailable: 0 } : { maxUnavailable: 1 };
   return {
     account: workload.resolveAccount(given.serviceAccount, names.devicePlugin),
     pod,
-    plugin: workload.resolveContainer(context, 'devicePlugin', given, image, PLUGIN_GENERATED),
+    plugin: workload.resolveContainer(context, 'devicePlugin', given, image, {
+      ...PLUGIN_GENERATED,
+      ...(release.managesNode && DECIDE_MOUNTS),
+    }),
     monitor,
     service: workload.resolveService(context, 'devicePlugin.service', given.service, PORTS.monitorService),
     securityContext: given.securityContext ?? PLUGIN_DEFAULTS.securityContext,
@@ -182,8 +192,14 @@ function isEnabled({ props, report }: Context, given: ValidPluginProps): boolean
 function resolveMonitor(context: Context, { monitor: given = {} }: ValidPluginProps): Monitor {
   const path = 'devicePlugin.monitor';
   const { migInstanceAccess = false, securityContext = PLUGIN_DEFAULTS.monitorSecurityContext } = given;
+  if (migInstanceAccess && given.securityContext?.privileged === false) {
+    context.report.error(
+      `${path}.migInstanceAccess`,
+      "This needs a privileged monitor. Remove it, or the security context's privileged: false.",
+    );
+  }
   return {
-    ...workload.resolveContainer(context, path, given, workload.hamiImage(context, given.image), MONITOR_GENERATED),
+    ...workload.resolveContainer(context, path, given, hamiImage(context, path, given.image), MONITOR_GENERATED),
     metrics: metricsListener(context, `${path}.metricsBindAddress`, given.metricsBindAddress ?? `:${PORTS.monitor}`),
     resyncInterval: given.resyncInterval ?? '5m',
     probes: given.probes ?? context.release.managesNode,

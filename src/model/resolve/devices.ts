@@ -1,5 +1,5 @@
 import { isRecord } from '../../yaml/node';
-import { unique } from '../data';
+import { unique, valueAt } from '../data';
 import { VENDOR_NAMES, VendorName, VENDORS } from '../devices/vendors';
 import type { Context } from './context';
 import { parseRawDeviceConfig, rawVendorFields } from './raw-device-config';
@@ -37,6 +37,17 @@ export function resolveDevices(context: Context): Devices {
   if (enabled.length === 0)
     report.error('devices', 'Every vendor is switched off, so HAMi has nothing to schedule. Enable one.');
   refuseSharedNames(context, enabled, raw !== undefined);
+  if (
+    raw &&
+    context.release.coreLimitInDeviceConfig &&
+    props.devicePlugin?.disableCoreLimit &&
+    valueAt(raw, ['nvidia', 'disableCoreLimit']) !== true
+  ) {
+    report.error(
+      'devicePlugin.disableCoreLimit',
+      `HAMi ${context.release.minor} reads this from the device config. Add nvidia.disableCoreLimit to ${report.name('devices.rawConfig')}.`,
+    );
+  }
   if (raw && props.devices?.overwriteEnv) {
     report.warn(
       'devices.overwriteEnv',

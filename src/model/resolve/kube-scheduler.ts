@@ -1,7 +1,7 @@
-import { resolveImage } from '../images';
 import { parseKubeVersion } from '../kube-version';
 import { PORTS } from '../ports';
 import type { Context } from './context';
+import { resolveImage } from './image';
 import { Container, resolveContainer } from './workload';
 
 export interface KubeScheduler extends Container {
@@ -33,10 +33,12 @@ export function resolveKubeScheduler(context: Context): KubeScheduler | undefine
     return undefined;
   }
 
-  const image = resolveImage('kubeScheduler', given.image, props.images, kube.tag);
+  const image = resolveImage(context, `${PATH}.image`, 'kubeScheduler', given.image, kube.tag);
   const minor = parseKubeVersion(image.tag.replace(/@.*/, ''))?.minor;
   const fix = "Remove the tag, and it follows the cluster's version.";
-  if (minor !== undefined && minor > kube.minor) {
+  if (image.published && given.image?.tag && !/^v1\.\d+\.\d+/.test(image.tag)) {
+    report.error(`${PATH}.image.tag`, `${image.reference} does not exist: its tags are like v1.34.3. ${fix}`);
+  } else if (minor !== undefined && minor > kube.minor) {
     report.error(
       `${PATH}.image.tag`,
       `kube-scheduler ${image.tag} must not be newer than the API server, ${kube.tag}. ${fix}`,

@@ -1,4 +1,5 @@
 import { BindAddress, isLoopback, parseBindAddress } from '../addresses';
+import { isNodePort } from '../ports';
 import type { Context } from './context';
 
 export interface Listener extends BindAddress {
@@ -21,7 +22,7 @@ export function metricsListener({ report }: Context, path: string, address: stri
 }
 
 export function checkNodePort({ report }: Context, path: string, port: number): void {
-  if (port >= 30000 && port <= 32767) return;
+  if (isNodePort(port)) return;
   report.warn(
     path,
     `${port} is a node port here, and most API servers allow only 30000 to 32767. Choose one of those.`,

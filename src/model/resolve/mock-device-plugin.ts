@@ -1,7 +1,8 @@
 import { isRecord } from '../../yaml/node';
-import { MOCK_TAG, resolveImage } from '../images';
+import { MOCK_TAG } from '../images';
 import type { PodProps } from '../props/workload';
 import type { Context } from './context';
+import { resolveImage } from './image';
 import { kubeletPluginPath } from './device-plugin';
 import type { Devices } from './devices';
 import * as workload from './workload';
@@ -22,7 +23,7 @@ export function resolveMockDevicePlugin(context: Context, { config }: Devices): 
   const { props, report, names } = context;
   const given = props.mockDevicePlugin;
   if (!given?.enabled) return void report.unused('mockDevicePlugin', given, 'the mock plugin is not enabled');
-  const image = resolveImage('mock', given.image, props.images, MOCK_TAG);
+  const image = resolveImage(context, 'mockDevicePlugin.image', 'mock', given.image, MOCK_TAG);
   const defaults: PodProps = { tolerations: [{ key: 'CriticalAddonsOnly', operator: 'Exists' }] };
   const { vnpus } = config;
   return {

@@ -2,6 +2,7 @@ import { COMPONENTS } from '../names';
 import type { Affinity, StringMap, UpdateStrategy } from '../props/kubernetes';
 import type { GpuPolicy, NetworkPolicyProps } from '../props/scheduler';
 import type { Context, ValidSchedulerProps } from './context';
+import { hamiImage } from './image';
 import { KubeScheduler, resolveKubeScheduler } from './kube-scheduler';
 import { resolveNetworkPolicy } from './network-policy';
 import { Listeners, resolveListeners, resolveSchedulerService, SchedulerService } from './scheduler-ports';
@@ -86,7 +87,7 @@ export function resolveScheduler(context: Context): Scheduler {
     context,
     'scheduler.extender',
     given.extender,
-    workload.hamiImage(context, given.extender?.image),
+    hamiImage(context, 'scheduler.extender', given.extender?.image),
     {
       ...GENERATED,
       // A scheduler outside the pod needs this listener moved, and then nothing of ours dials it.

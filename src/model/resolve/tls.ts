@@ -1,10 +1,11 @@
 import { createHash, X509Certificate } from 'node:crypto';
 import { hostOf, serviceHost } from '../addresses';
 import { unique } from '../data';
-import { Image, resolveImage } from '../images';
+import type { Image } from '../images';
 import type { CertgenTlsProps, CertManagerTlsProps, SecretTlsProps } from '../props/admission';
 import type { Resources } from '../props/kubernetes';
 import type { Context } from './context';
+import { resolveImage } from './image';
 import type { Refit } from './refit';
 import { Pod, resolvePod } from './workload';
 
@@ -62,8 +63,8 @@ export function resolveTls(context: Context, refit: Refit | undefined): Tls | un
 }
 
 function resolveCertgen(context: Context, given: CertgenTlsProps, hosts: readonly string[]): CertgenTls {
-  const { props, names } = context;
-  const image = resolveImage('certgen', given.image, props.images);
+  const { names } = context;
+  const image = resolveImage(context, 'tls.image', 'certgen', given.image);
   const extraHosts = hosts.filter((host) => host !== '127.0.0.1').sort();
   // certgen never reissues a Secret, so other names need another Secret.
   const suffix =
@@ -81,8 +82,10 @@ function resolveCertgen(context: Context, given: CertgenTlsProps, hosts: readonl
 }
 
 function resolveJobUser({ props, report }: Context, { runAsUser }: CertgenTlsProps): number | undefined {
-  if (!props.openshift?.enabled) return runAsUser === 0 ? undefined : (runAsUser ?? 2000);
-  if (runAsUser !== undefined) report.note('tls.runAsUser', 'Has no effect, because OpenShift assigns the user.');
+  const chooser = props.openshift?.enabled ? 'OpenShift' : runAsUser === 0 ? 'the image' : undefined;
+  if (chooser === undefined) return runAsUser ?? 2000;
+  if (runAsUser !== undefined)
+    report.note('tls.runAsUser', `Has no effect: ${chooser} chooses the user, who is never root.`);
   return undefined;
 }
 

@@ -1,8 +1,8 @@
 import { unique } from '../data';
-import { Image, resolveImage } from '../images';
+import type { Image } from '../images';
 import { LEADER_LABEL, selectorLabels, WEBHOOK_OPT_OUT } from '../names';
 import type { Affinity, EnvVar, Resources, StringMap, Toleration, UpdateStrategy } from '../props/kubernetes';
-import type { ContainerProps, ImageProps, PodProps, ServiceProps } from '../props/workload';
+import type { ContainerProps, PodProps, ServiceProps } from '../props/workload';
 import { steps } from '../report';
 import type { Context } from './context';
 import { checkNodePort } from './listener';
@@ -41,10 +41,6 @@ export interface Service {
 export type Generated = Readonly<Record<string, string | undefined>>;
 
 export const CRITICAL = 'system-node-critical';
-
-export function hamiImage({ props, hamiVersion }: Context, own: ImageProps | undefined): Image {
-  return resolveImage('hami', own, props.images, props.images?.tag ?? `v${hamiVersion}`);
-}
 
 export function resolveAccount(existing: string | undefined, ownName: string): Account {
   return { name: existing ?? ownName, existing: existing !== undefined };
@@ -129,7 +125,19 @@ export function resolveStrategy<Type extends string>(
   { type = 'RollingUpdate', rollingUpdate }: UpdateStrategy<Type> = {},
   defaults: UpdateStrategy<Type>['rollingUpdate'],
 ): UpdateStrategy<Type> {
-  if (type === 'RollingUpdate') return { type, rollingUpdate: { ...defaults, ...rollingUpdate } };
+  if (type === 'RollingUpdate') {
+    const bounds = { ...defaults, ...rollingUpdate };
+    const above = [bounds.maxSurge, bounds.maxUnavailable].filter((bound) => parseInt(String(bound)) > 0).length;
+    // A DaemonSet, whose defaults have no surge, takes only one of the two.
+    if (above === 0 || (above === 2 && defaults?.maxSurge === undefined)) {
+      const state = `maxSurge is ${bounds.maxSurge ?? 0} and maxUnavailable is ${bounds.maxUnavailable}`;
+      report.error(
+        `${path}.rollingUpdate`,
+        `Kubernetes refuses a rollout where ${state}. Make one of them 0 and the other more.`,
+      );
+    }
+    return { type, rollingUpdate: bounds };
+  }
   report.unused(`${path}.rollingUpdate`, rollingUpdate, `the type is ${type}`);
   return { type };
 }

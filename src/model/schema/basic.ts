@@ -82,6 +82,8 @@ function isHttpsUrl(value: string): boolean {
 
 export const boolean = z.boolean();
 export const anyText = z.string();
+/** A ConfigMap holds at most 1 MiB. */
+export const fileText = text((value) => Buffer.byteLength(value) < 2 ** 20, 'text of less than 1 MiB');
 export const someText = text(/\S/, 'some text');
 export const port = integer(1, 65535);
 export const positive = z.number().check(z.gt(0, 'a number above 0'));
@@ -98,13 +100,14 @@ export const dnsLabel = text(
   (value) => value.length <= 63 && !value.includes('.') && isSubdomain(value),
   'a name of at most 63 lower-case letters, digits and "-"',
 );
-export const labelKey = text(isQualifiedName, 'a key such as "team" or "example.com/team"');
+const KEY = 'a key such as "team" or "example.com/team"';
+export const labelKey = text(isQualifiedName, KEY);
 export const labelValue = text(
   (value) => value === '' || NAME_PART.test(value),
   'text of at most 63 letters, digits, "-", "_" and ".", with a letter or digit at each end',
 );
 export const labels = z.record(labelKey as z.ZodMiniString, labelValue);
-export const annotations = z.record(labelKey as z.ZodMiniString, anyText);
+export const annotations = z.record(text((key) => isQualifiedName(key.toLowerCase()), KEY) as z.ZodMiniString, anyText);
 export const resourceName = text(
   (value) => isQualifiedName(value) && value.includes('/') && !/kubernetes\.io\/|^requests\./.test(value),
   'an extended resource name such as "example.com/gpu"',

@@ -55,7 +55,7 @@ export const devicePlugin = object<Props.DevicePluginProps>({
   // Entries become the file's text, so that both forms get the same checks.
   nodeConfig: is.shorthand(
     (value) => (Array.isArray(value) ? JSON.stringify({ nodeconfig: value }, undefined, 2) : value),
-    is.anyText,
+    is.fileText,
   ),
   nodeConfigMap: is.objectName,
   gpuOperatorWait: is.optIn(

@@ -102,4 +102,4 @@ export const vendors: Fields<Props.VendorsProps> = {
   vastai: object(counted),
 };
 
-export const devices = object<Props.DevicesProps>({ ...vendors, overwriteEnv: boolean, rawConfig: is.anyText });
+export const devices = object<Props.DevicesProps>({ ...vendors, overwriteEnv: boolean, rawConfig: is.fileText });

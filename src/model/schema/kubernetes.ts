@@ -1,27 +1,39 @@
 import * as z from 'zod/mini';
 import type * as k8s from '../../../imports/k8s';
+import { amountOf } from '../../manifest/quantity';
+import { isWithin } from '../addresses';
 import type * as Props from '../props/kubernetes';
 import * as is from './basic';
 import { integer, object, Schema } from './basic';
 
 /** A rule across an object's fields. Its message is a whole sentence. */
 export function rule<T>(schema: z.ZodMiniType, holds: (value: T) => boolean, message: string): Schema {
-  return schema.check(z.refine((value) => holds(value as T), { error: message, params: { sentence: true } }));
+  // Only once every field is valid, so that a rule can trust what it is given.
+  const when = ({ issues }: z.core.ParsePayload): boolean => issues.length === 0;
+  return schema.check(z.refine((value) => holds(value as T), { error: message, params: { sentence: true }, when }));
 }
 
-const quantity = is.numberOr(
-  /^\+?(\d+\.?\d*|\.\d+)([KMGTPE]i|[numkMGTPE]|[eE][-+]?\d+)?$/,
-  'a quantity such as "100m" or "1Gi"',
-);
+/** The Helm chart's schema uses these too. */
+export const RESOURCE_PATTERNS = {
+  name: '^(cpu|memory|ephemeral-storage|hugepages-.+|.+/.+)$',
+  quantity: '^\\+?(\\d+\\.?\\d*|\\.\\d+)([KMGTPE]i|[numkMGTPE]|[eE][-+]?\\d+)?$',
+};
+
+const quantity = is.numberOr(new RegExp(RESOURCE_PATTERNS.quantity), 'a quantity such as "100m" or "1Gi"');
 const quantities = z.record(
-  is.text(
-    /^(cpu|memory|ephemeral-storage|hugepages-.+|.+\/.+)$/,
-    'a resource such as "cpu" or "memory"',
-  ) as z.ZodMiniString,
+  is.text(new RegExp(RESOURCE_PATTERNS.name), 'a resource such as "cpu" or "memory"') as z.ZodMiniString,
   quantity,
 );
 
-export const resources = object<Props.Resources>({ requests: quantities, limits: quantities });
+export const resources = rule<Props.Resources>(
+  object<Props.Resources>({ requests: quantities, limits: quantities }),
+  ({ requests = {}, limits = {} }) =>
+    Object.entries(requests).every(([name, request]) => {
+      const [wanted = 0, limit] = [amountOf(request), amountOf(limits[name])];
+      return /\/|^hugepages-/.test(name) ? wanted === limit : wanted <= (limit ?? Infinity);
+    }),
+  'A request does not fit its limit. Keep it at or below the limit, and equal to it for an extended resource.',
+);
 
 export const toleration = rule<Props.Toleration>(
   object<k8s.Toleration>({
@@ -42,7 +54,7 @@ function requirement(...operators: string[]): Schema {
       {
         key: is.labelKey,
         operator: z.enum(['In', 'NotIn', 'Exists', 'DoesNotExist', ...operators]),
-        values: z.array(is.anyText),
+        values: z.array(is.labelValue),
       },
       ['key', 'operator'],
     ),
@@ -57,7 +69,16 @@ export const labelSelector = object<Props.LabelSelector>({
 });
 
 const nodeRequirements = z.array(requirement('Gt', 'Lt'));
-const nodeTerm = object<k8s.NodeSelectorTerm>({ matchExpressions: nodeRequirements, matchFields: nodeRequirements });
+const nodeTerm = object<k8s.NodeSelectorTerm>({
+  matchExpressions: nodeRequirements,
+  matchFields: z.array(
+    z.strictObject({
+      key: z.literal('metadata.name'),
+      operator: z.enum(['In', 'NotIn']),
+      values: z.array(is.objectName).check(z.length(1, 'one node name')),
+    }),
+  ),
+});
 const podTerm = object<k8s.PodAffinityTerm>(
   {
     labelSelector,
@@ -84,9 +105,13 @@ export const affinity = object<k8s.Affinity>({
   podAntiAffinity: podAffinity,
 });
 
-const profile = object<k8s.SeccompProfile>(
-  { type: z.enum(['RuntimeDefault', 'Unconfined', 'Localhost']), localhostProfile: is.someText },
-  ['type'],
+const profile = rule<Props.Plain<k8s.SeccompProfile>>(
+  object<k8s.SeccompProfile>(
+    { type: z.enum(['RuntimeDefault', 'Unconfined', 'Localhost']), localhostProfile: is.someText },
+    ['type'],
+  ),
+  ({ type, localhostProfile }) => (type === 'Localhost') === (localhostProfile !== undefined),
+  'Only the type Localhost has a localhostProfile, and it needs one. Make the two agree.',
 );
 const { anyText, boolean } = is;
 
@@ -98,14 +123,15 @@ export const securityContext = rule<k8s.SecurityContext>(
     runAsNonRoot: boolean,
     runAsUser: integer(0),
     runAsGroup: integer(0),
-    procMount: z.enum(['Default', 'Unmasked']),
+    procMount: z.literal('Default'),
     capabilities: object<k8s.Capabilities>({ add: z.array(is.someText), drop: z.array(is.someText) }),
     seLinuxOptions: object<k8s.SeLinuxOptions>({ user: anyText, role: anyText, type: anyText, level: anyText }),
     seccompProfile: profile,
     appArmorProfile: profile,
   }),
-  ({ privileged, allowPrivilegeEscalation }) => !(privileged && allowPrivilegeEscalation === false),
-  'A privileged container cannot forbid escalation. Set allowPrivilegeEscalation to true.',
+  ({ privileged, capabilities, allowPrivilegeEscalation }) =>
+    allowPrivilegeEscalation !== false || !(privileged || capabilities?.add?.includes('CAP_SYS_ADMIN')),
+  'A container that is privileged or has CAP_SYS_ADMIN cannot forbid escalation. Set allowPrivilegeEscalation to true.',
 );
 
 type Source = NonNullable<Props.EnvVar['valueFrom']>;
@@ -113,6 +139,11 @@ const keyReference = object<Props.KeyReference>({ name: is.objectName, key: is.s
   'name',
   'key',
 ]);
+
+const fieldPath = is.text(
+  /^(metadata\.(name|namespace|uid|(labels|annotations)\['.+'\])|spec\.(nodeName|serviceAccountName)|status\.(host|pod)IPs?)$/,
+  'a field of the downward API, such as "spec.nodeName"',
+);
 
 export const envVar = rule<Props.EnvVar>(
   object<Props.EnvVar>(
@@ -122,7 +153,7 @@ export const envVar = rule<Props.EnvVar>(
       valueFrom: object<Source>({
         configMapKeyRef: keyReference,
         secretKeyRef: keyReference,
-        fieldRef: object<k8s.ObjectFieldSelector>({ fieldPath: is.someText, apiVersion: anyText }, ['fieldPath']),
+        fieldRef: object<k8s.ObjectFieldSelector>({ fieldPath, apiVersion: anyText }, ['fieldPath']),
         resourceFieldRef: object<k8s.ResourceFieldSelector>(
           { resource: is.someText, containerName: anyText, divisor: quantity },
           ['resource'],
@@ -137,7 +168,11 @@ export const envVar = rule<Props.EnvVar>(
 
 export const networkPeer = rule<Props.NetworkPeer>(
   object<Props.NetworkPeer>({
-    ipBlock: object<k8s.IpBlock>({ cidr: is.cidr, except: z.array(is.cidr) }, ['cidr']),
+    ipBlock: rule<k8s.IpBlock>(
+      object<k8s.IpBlock>({ cidr: is.cidr, except: z.array(is.cidr) }, ['cidr']),
+      ({ cidr, except = [] }) => except.every((part) => isWithin(part, cidr)),
+      'An exception is no part of the range. Give smaller ranges inside the cidr.',
+    ),
     namespaceSelector: labelSelector,
     podSelector: labelSelector,
   }),

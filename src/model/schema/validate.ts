@@ -15,6 +15,8 @@ export interface Fault {
 
 /** Past this many, the input is not worth repairing to look for more. */
 const MAX_FAULTS = 200;
+const MAX_KEYS = 1000;
+const MAX_ITEMS = 10_000;
 
 const TYPE_NAMES: Readonly<Record<string, string>> = {
   string: 'text',
@@ -30,7 +32,7 @@ const TYPE_NAMES: Readonly<Record<string, string>> = {
  * faults that lie between settings in the same run.
  */
 export function validate(schema: Schema, input: unknown): { value: unknown; faults: Fault[] } {
-  const faults = unwritableKeys(input, []);
+  const faults = unwritable(input, []);
   let rest = faults.reduce((value, { path }) => without(value, path), input);
   for (let first = true; rest !== undefined; first = false) {
     const result = z.safeParse(schema, rest, { error: expectation, jitless: true });
@@ -43,14 +45,18 @@ export function validate(schema: Schema, input: unknown): { value: unknown; faul
   return { value: undefined, faults };
 }
 
-/** cdk8s cannot write a map with one of these keys, and zod would drop the second unseen. */
-function unwritableKeys(value: unknown, path: Path): Fault[] {
-  if (Array.isArray(value)) return value.flatMap((item, index) => unwritableKeys(item, [...path, index]));
+/** cdk8s cannot write two keys, of which zod would drop the second unseen, and takes quadratic time on a map. */
+function unwritable(value: unknown, path: Path): Fault[] {
+  const limit = Array.isArray(value) ? MAX_ITEMS : MAX_KEYS;
+  if ((Array.isArray(value) || isPlainObject(value)) && Object.keys(value).length > limit) {
+    return [{ path, message: `Has too many entries. Give at most ${limit}.` }];
+  }
+  if (Array.isArray(value)) return value.flatMap((item, index) => unwritable(item, [...path, index]));
   if (!isPlainObject(value)) return [];
   return Object.entries(value).flatMap(([key, child]) =>
     key === 'constructor' || key === '__proto__'
       ? [{ path: [...path, key], message: 'cdk8s cannot write this key. Give it a prefix, such as "example.com/".' }]
-      : unwritableKeys(child, [...path, key]),
+      : unwritable(child, [...path, key]),
   );
 }
 

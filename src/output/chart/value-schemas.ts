@@ -1,4 +1,5 @@
 // JSON Schemas of what can be set at install time. Helm checks them before it renders.
+import { RESOURCE_PATTERNS } from '../../model/schema/kubernetes';
 import { IMAGE_PATTERNS } from '../../model/schema/workload';
 
 export type JsonSchema = Readonly<Record<string, unknown>>;
@@ -20,13 +21,11 @@ function text(pattern: string, rest: JsonSchema = {}): JsonSchema {
 }
 
 const LABEL_VALUE = text('^([A-Za-z0-9]([-\\w.]{0,61}[A-Za-z0-9])?)?$');
+const LABEL_KEY = text('^([a-z0-9]([-a-z0-9.]*[a-z0-9])?/)?[A-Za-z0-9]([-\\w.]{0,61}[A-Za-z0-9])?$');
 const QUANTITIES = nullable({
   type: 'object',
-  additionalProperties: nullable({
-    type: ['string', 'number'],
-    pattern: '^\\+?[\\d.]+[A-Za-z]*([-+]?\\d+)?$',
-    minimum: 0,
-  }),
+  propertyNames: text(RESOURCE_PATTERNS.name),
+  additionalProperties: nullable({ type: ['string', 'number'], pattern: RESOURCE_PATTERNS.quantity, minimum: 0 }),
 });
 
 export const SCHEMAS = {
@@ -36,7 +35,7 @@ export const SCHEMAS = {
   tagOrEmpty: text(`^$|${IMAGE_PATTERNS.tag}`),
   pullSecrets: nullable({ type: 'array', items: text('^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$') }),
   resources: nullable(closedMap({ requests: QUANTITIES, limits: QUANTITIES })),
-  nodeSelector: nullable({ type: 'object', additionalProperties: nullable(LABEL_VALUE) }),
+  nodeSelector: nullable({ type: 'object', propertyNames: LABEL_KEY, additionalProperties: nullable(LABEL_VALUE) }),
   tolerations: nullable({
     type: 'array',
     items: closedMap({

@@ -40,6 +40,9 @@ export function valuesYaml(parameters: readonly Parameter[]): string {
 }
 
 export function valuesSchema(parameters: readonly Parameter[]): string {
-  const schema = { $schema: 'http://json-schema.org/draft-07/schema#', ...schemaOf(treeOf(parameters)) };
+  const root = schemaOf(treeOf(parameters));
+  // The switch that an umbrella chart's `condition` reads. With false, Helm does not get this far.
+  const properties = { ...(root['properties'] as JsonSchema), enabled: { const: true } };
+  const schema = { $schema: 'http://json-schema.org/draft-07/schema#', ...root, properties };
   return `${JSON.stringify(schema, undefined, 2)}\n`;
 }

@@ -31,7 +31,9 @@ const derived = (prop: string, schema: Schema, description: string): LiveKey => 
 
 /** The 2.10 chart's default is a map, so people write one. */
 function envList(value: Json): Json {
-  return isRecord(value) ? Object.entries(value).map(([name, text]) => ({ name, value: text })) : value;
+  return isRecord(value)
+    ? Object.entries(value).map(([name, text]) => ({ name, value: typeof text === 'object' ? text : String(text) }))
+    : value;
 }
 
 function image(key: string, prop: string): Keys<LiveKey> {

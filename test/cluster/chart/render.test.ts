@@ -9,7 +9,7 @@ const FIXED = [
   {},
   {
     hamiVersion: '2.10',
-    global: { labels: { team: 'ml' }, imagePullSecrets: ['base'] },
+    global: { labels: { team: 'ml' }, imagePullSecrets: ['base'], imageRegistry: 'first.example.com' },
     scheduler: {
       replicas: 2,
       podAnnotations: { a: '{{ .Values.x }} <no value> "q"\n{{{', b: 'placeholder0x {{ fail "x" }}' },
@@ -92,7 +92,7 @@ const image = (tag: fc.Arbitrary<string>) =>
     pullSecrets,
   });
 const amounts = some({ cpu: fc.constantFrom(1, 0.5, '100m'), memory: fc.constantFrom('1Gi', 1073741824, null) });
-const resources = some({ limits: amounts, requests: amounts });
+const resources = fc.oneof(some({ limits: amounts }), some({ requests: amounts }));
 const nodeSelector = fc.dictionary(fc.constantFrom('gpu', 'pool', 'a.io/b'), fc.constantFrom('on', '1e3', '', null), {
   noNullPrototype: true,
 });
@@ -157,6 +157,8 @@ describe.each(HELM_VERSIONS)('Helm %s', (version) => {
 
   test.each<[object, RegExp]>([
     [{ scheduler: { leaderElect: false } }, /leaderElect/],
+    [{ enabled: false }, /enabled/],
+    [{ devicePlugin: { resources: { limits: { memory: '1GB' } } } }, /memory/],
     [{ global: { gpuHookPath: '/x' } }, /gpuHookPath/],
     [{ global: { imageTag: 'v2.10.0' } }, /imageTag/],
     [{ devicePlugin: { image: { tag: 2.11 } } }, /tag/],
