@@ -3,6 +3,7 @@ import { dirname, join } from 'node:path';
 import { Readable } from 'node:stream';
 import { BuildOptions, buildSync } from 'esbuild';
 import { cacheFileOf, loadBundle } from '../src/cli/code-cache';
+import { licencesOf } from './licences';
 
 const ROOT = join(__dirname, '..');
 export const COMMAND = join(ROOT, 'dist/cli/cdk8s-hami.js');
@@ -18,13 +19,14 @@ export async function bundleCommand(): Promise<void> {
     banner: { js: '(function (module, require, importModule) {' },
     footer: { js: '})' },
   });
-  install(PROGRAM, program.replace(/\bimport(?=\("@kubernetes\/client-node"\))/g, 'importModule'));
-  install(COMMAND, bundle('src/cli/main.ts'), 0o755);
+  install(PROGRAM, program.code.replace(/\bimport(?=\("@kubernetes\/client-node"\))/g, 'importModule'));
+  install(COMMAND, bundle('src/cli/main.ts').code, 0o755);
+  install(join(dirname(PROGRAM), 'LICENSES.txt'), licencesOf(ROOT, program.inputs));
   await cacheCode();
 }
 
-function bundle(entry: string, options: BuildOptions = {}): string {
-  const { outputFiles } = buildSync({
+function bundle(entry: string, options: BuildOptions = {}): { code: string; inputs: string[] } {
+  const { outputFiles, metafile } = buildSync({
     ...options,
     absWorkingDir: ROOT,
     entryPoints: [entry],
@@ -32,8 +34,9 @@ function bundle(entry: string, options: BuildOptions = {}): string {
     platform: 'node',
     target: 'node20',
     write: false,
+    metafile: true,
   });
-  return outputFiles.map(({ text }) => text).join('');
+  return { code: outputFiles.map(({ text }) => text).join(''), inputs: Object.keys(metafile.inputs) };
 }
 
 /** V8 compiles a function when it is first called, so the cache is taken after a typical run. */

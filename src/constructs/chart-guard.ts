@@ -5,7 +5,7 @@ import { formatFindings } from '../checks/report/text';
 import { checkManifests } from '../checks/run';
 import type { Notice } from '../model/report';
 import { isRecord } from '../yaml/node';
-import { needsQuotes } from '../yaml/write';
+import { needsQuotes } from '../yaml/quote';
 import { apiObjectsOf } from './patches';
 
 interface Install {

@@ -1,7 +1,7 @@
-import { defined, merge } from './data';
+import { defined } from './data';
 import type { KubeVersion } from './kube-version';
 import { Names, resolveNames } from './names';
-import { PRESETS } from './presets';
+import { overPreset } from './presets';
 import type { ChecksProps, Patch } from './props/hami';
 import type { StringMap } from './props/kubernetes';
 import type { HamiRelease } from './releases';
@@ -63,7 +63,7 @@ export function resolveInstallation(input: unknown, report: Report, options: Res
   if (value === undefined) throw new InvalidSettingsError(report.notices);
 
   const given = value as ValidProps;
-  const withPreset = given.preset ? merge(PRESETS[given.preset] as ValidProps, given) : given;
+  const withPreset = overPreset(given);
   const kube = resolveKubeVersion(withPreset, report);
   const { release, hamiVersion } = resolveHamiVersion(withPreset, report);
   const props = withoutLacking(withPreset, release, report);

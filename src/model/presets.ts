@@ -1,3 +1,4 @@
+import { defined, isPlainObject, merge } from './data';
 import type { HamiProps, Preset } from './props/hami';
 
 /** For nodes where NVIDIA's container runtime is installed but is not the default. */
@@ -36,3 +37,17 @@ export const PRESETS: Readonly<Record<Preset, Partial<HamiProps>>> = {
     devicePlugin: { driverRoot: '/run/nvidia/driver', gpuOperatorWait: { enabled: true } },
   },
 };
+
+/** The props with their preset's under them. A part that they switch off takes nothing from it. */
+export function overPreset<Props extends Pick<HamiProps, 'preset' | 'devices'>>(props: Props): Props {
+  if (props.preset === undefined) return props;
+  const { devicePlugin, ...rest } = PRESETS[props.preset];
+  const preset = props.devices?.nvidia?.enabled === false ? rest : { ...rest, devicePlugin };
+  return merge(defined(whereEnabled(preset, props)), props) as Props;
+}
+
+function whereEnabled(preset: unknown, given: unknown): unknown {
+  if (!isPlainObject(preset) || !isPlainObject(given)) return preset;
+  if (given['enabled'] === false) return undefined;
+  return Object.fromEntries(Object.entries(preset).map(([key, part]) => [key, whereEnabled(part, given[key])]));
+}

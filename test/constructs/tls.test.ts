@@ -28,6 +28,15 @@ describe('refit', () => {
     expect(install.mounts(PLUGIN)['/etc/hami/numa-refit-ca'].secret.items).toEqual([{ key: 'ca', path: 'ca.crt' }]);
   });
 
+  test('follows that Secret when a custom host renames it', () => {
+    const install = fromProps({
+      devicePlugin: { numaRefit: { caSecret: 'hami-scheduler-tls', endpoint: 'https://a.example.com' } },
+    });
+    expect(install.mounts(PLUGIN)['/etc/hami/numa-refit-ca'].secret.secretName).toBe(
+      install.flags('create')['--secret-name'],
+    );
+  });
+
   test('gets TLS with the webhook off, and no rights over webhooks', () => {
     const install = fromProps({ webhook: { enabled: false }, devicePlugin: { numaRefit: true } });
     expect(install.flags(EXTENDER)['--cert_file']).toBe('/tls/tls.crt');

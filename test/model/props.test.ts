@@ -232,3 +232,8 @@ test.each<[object, RegExp]>([
   [{ hamiVersion: '2.10', scheduler: { extenderPort: 9444 } }, /Has no effect on HAMi 2.10/],
   [{ devicePlugin: { nodeSelector: {} } }, /will run on every node/],
 ])('speaks up about %j', (props, message) => expect(fromProps(props).told).toMatch(message));
+
+test.each([{ devicePlugin: { enabled: false } }, { devices: { nvidia: { enabled: false } } }, { selinux: false }])(
+  'a preset says nothing about a part that is switched off: %j',
+  (props) => expect(fromProps({ preset: 'openshift', namespace: 'hami', ...props }).told).not.toMatch(/Has no effect/),
+);

@@ -1,7 +1,8 @@
 import type { Installation } from '../../model/installation';
 import { PORTS } from '../../model/ports';
 import type { KubeScheduler } from '../../model/resolve/kube-scheduler';
-import { alwaysQuoted, writeYaml } from '../../yaml/write';
+import { alwaysQuoted } from '../../yaml/quote';
+import { writeYaml } from '../../yaml/write';
 import { ConfigFile } from '../shared/config-file';
 import type { Objects } from '../shared/objects';
 import { container, ContainerSpec, RESTRICTED_CONTAINER, scalar } from '../shared/pod';

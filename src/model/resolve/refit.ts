@@ -29,7 +29,9 @@ export function resolveRefit(context: Context, devices: Devices, nodeConfig: Nod
     `${PATH}.enabled`,
     'Refit acts on pods with the annotation hami.io/numa-alignment, on nodes whose kubelet has a Topology Manager policy.',
   );
-  return { endpoint: endpoint?.replace(/\/+$/, ''), caSecret: caFile ? undefined : caSecret, caFile };
+  // The scheduler's own Secret, under its usual name, which it loses when it has to hold other hosts.
+  const isOwn = caSecret === context.names.tlsSecret && props.tls?.source !== 'secret';
+  return { endpoint: endpoint?.replace(/\/+$/, ''), caSecret: caFile || isOwn ? undefined : caSecret, caFile };
 }
 
 function* gapsOnNodes({ report }: Context, { nvidia }: Devices, nodeConfig: NodeConfig): Generator<string> {

@@ -63,6 +63,7 @@ export function chartFiles(
         kubeVersion,
       }),
     ],
+    ['.helmignore', '.cdk8s-hami-*\n'],
     ['README.md', readme(installation, parameters.list, kubeVersion)],
     ['values.yaml', valuesYaml(parameters.list)],
     ['values.schema.json', valuesSchema(parameters.list)],
