@@ -1,5 +1,6 @@
 import fc from 'fast-check';
-import { alwaysQuoted, writeYaml, writeYamlByLibrary } from '../../src/yaml/write';
+import { alwaysQuoted, writeYamlByLibrary } from '../../src/yaml/quote';
+import { writeYaml } from '../../src/yaml/write';
 
 const pieces = [...'aZ01_/-.:# \n\t"\'\\[]{},&*!|>%@`?~=<é\u2028', '--', '---', '...', ': ', ' #', '\n\n'];
 const words = ['on', 'null', 'True', '0x', '0o', '1e3', '.inf', '__proto__', 'constructor', 'f'.repeat(600)];
