@@ -14,8 +14,10 @@ const API_VERSIONS = {
   'monitoring.coreos.com/v1': ['ServiceMonitor'],
   'networking.k8s.io/v1': ['NetworkPolicy'],
   'node.k8s.io/v1': ['RuntimeClass'],
+  'nvidia.com/v1': ['ClusterPolicy'],
   'policy/v1': ['PodDisruptionBudget'],
   'rbac.authorization.k8s.io/v1': ['ClusterRole', 'ClusterRoleBinding', 'Role', 'RoleBinding'],
+  'resource.k8s.io/v1': ['DeviceClass'],
   'security.openshift.io/v1': ['SecurityContextConstraints'],
 } as const;
 

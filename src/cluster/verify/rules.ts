@@ -14,7 +14,14 @@ import { count, failed, notTried, passed, Verdict } from './report';
 import { filesOf, Snapshot } from './snapshot';
 
 /** Nothing refers to these kinds, so the rules find nothing false without them. */
-const DISPENSABLE: readonly KindName[] = ['NetworkPolicy', 'PodDisruptionBudget', 'ServiceMonitor', 'Namespace'];
+const DISPENSABLE: readonly KindName[] = [
+  'NetworkPolicy',
+  'PodDisruptionBudget',
+  'ServiceMonitor',
+  'Namespace',
+  'DeviceClass',
+  'ClusterPolicy',
+];
 
 /** Runs every rule on all that was read, and keeps the findings that touch this install. */
 export function checkRules(snapshot: Snapshot): { verdict: Verdict; findings: Finding[] } {

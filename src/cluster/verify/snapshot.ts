@@ -1,3 +1,4 @@
+import { containersOf } from '../../checks/hami/components';
 import { Install, installsOf } from '../../checks/hami/installs';
 import { kubeMinorOf } from '../../checks/target';
 import type { Field } from '../../manifest/field';
@@ -11,13 +12,18 @@ import { ForbiddenError, orForbidden } from '../errors';
 import { KIND, KindName } from '../kinds';
 
 const IN_NAMESPACE: readonly KindName[] = [
-  ...(['Job', 'Service', 'ServiceAccount', 'NetworkPolicy', 'PodDisruptionBudget'] as const),
+  ...(['Job', 'ServiceAccount', 'NetworkPolicy', 'PodDisruptionBudget'] as const),
   ...(['Certificate', 'Issuer', 'ServiceMonitor'] as const),
 ];
-/** A plugin may live in another namespace than its scheduler, and so may a rival plugin and an account's roles. */
-const EVERYWHERE: readonly KindName[] = ['DaemonSet', 'Role', 'RoleBinding'];
+/**
+ * A plugin, a rival plugin and an account's roles may live in any namespace. The other Deployments and Services show
+ * which webhooks and plugins are someone else's.
+ */
+const EVERYWHERE: readonly KindName[] = ['Deployment', 'Service', 'DaemonSet', 'Role', 'RoleBinding'];
 const CLUSTER_SCOPED: readonly KindName[] = [
   ...(['Namespace', 'ClusterRole', 'ClusterRoleBinding', 'ClusterIssuer', 'RuntimeClass'] as const),
+  // These may offer the plugin's resource too.
+  ...(['DeviceClass', 'ClusterPolicy'] as const),
   ...(['MutatingWebhookConfiguration', 'ValidatingAdmissionPolicy', 'ValidatingAdmissionPolicyBinding'] as const),
 ];
 
@@ -50,18 +56,17 @@ export async function takeSnapshot(cluster: Cluster, scheduler: Workload): Promi
   };
   const objects = [scheduler.resource.root.value as KubeObject];
   const add = async (reads: Promise<KubeObject[]>[]): Promise<void> => {
-    for (const object of (await Promise.all(reads)).flat()) objects.push(object);
+    const isScheduler = (object: KubeObject): boolean => String(new Resource(object)) === String(scheduler);
+    for (const object of (await Promise.all(reads)).flat()) if (!isScheduler(object)) objects.push(object);
   };
-  const workloads = (): Workload[] => [...installIn(new ObjectIndex(objects)).workloads];
+  const workloads = (): Workload[] => [...installIn(new ObjectIndex(objects), scheduler).workloads];
 
   await add([...EVERYWHERE, ...CLUSTER_SCOPED].map((kind) => list(kind)));
   const namespaces = [...new Set(workloads().map(({ namespace }) => namespace))];
   await add(namespaces.flatMap((namespace) => IN_NAMESPACE.map((kind) => list(kind, namespace))));
-  const files = new Map(
-    workloads()
-      .flatMap(filesOf)
-      .map((ref) => [formatRef(ref), ref]),
-  );
+  // Another install's plugin names its resource in its config.
+  const configs = containersOf(new ObjectIndex(objects), 'plugin').flatMap(({ workload }) => configMapsOf(workload));
+  const files = new Map([...workloads().flatMap(filesOf), ...configs].map((ref) => [formatRef(ref), ref]));
   await add([...files.values()].map(get));
 
   const index = new ObjectIndex(objects, () => unread.map(({ ref }) => ref));
@@ -70,14 +75,14 @@ export async function takeSnapshot(cluster: Cluster, scheduler: Workload): Promi
     kubeMinor: kubeMinorOf(cluster.version),
     objects,
     index,
-    install: installIn(index),
+    install: installIn(index, scheduler),
     unlisted,
     unread,
   };
 }
 
-function installIn(index: ObjectIndex): Install {
-  const [install] = installsOf(index);
+function installIn(index: ObjectIndex, scheduler: Workload): Install {
+  const install = installsOf(index).find(({ extender }) => String(extender.workload) === String(scheduler));
   if (!install) throw new Error('The scheduler that was found is no longer recognised.');
   return install;
 }
@@ -86,7 +91,7 @@ interface FileRef extends ObjectRef {
   readonly kind: 'ConfigMap' | 'Secret';
 }
 
-/** The ConfigMaps and Secrets that a workload mounts or takes variables from. No others are read. */
+/** The ConfigMaps and Secrets that a workload mounts or takes variables from. */
 export function filesOf({ spec, containers, namespace }: Workload): FileRef[] {
   const named = (kind: FileRef['kind'], source: Field): FileRef[] => {
     const name = source.get('name').text;
@@ -108,6 +113,10 @@ export function filesOf({ spec, containers, namespace }: Workload): FileRef[] {
   ];
 }
 
+function configMapsOf(workload: Workload): FileRef[] {
+  return filesOf(workload).filter(({ kind }) => kind === 'ConfigMap');
+}
+
 /** Ends a probe as not tried if the caller could not list a kind that it rests on. */
 export function needListed({ unlisted }: Snapshot, ...kinds: KindName[]): void {
   const refusal = kinds.map((kind) => unlisted.get(kind)).find(Boolean);
@@ -121,10 +130,7 @@ export function needRead({ unread }: Snapshot, refs: readonly ObjectRef[]): void
 }
 
 export function needConfig(snapshot: Snapshot, workload: Workload): void {
-  needRead(
-    snapshot,
-    filesOf(workload).filter(({ kind }) => kind === 'ConfigMap'),
-  );
+  needRead(snapshot, configMapsOf(workload));
 }
 
 export async function listLive(

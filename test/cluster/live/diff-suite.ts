@@ -108,7 +108,9 @@ export function diffSuite(live: Live) {
     await live.plane.kubectl(['annotate', 'service/client-hami-scheduler', '-n', 'client', 'example.com/owner=ops']);
     expect(await live.run(['diff', ...withCidr('192.0.2.0/28')])).toMatchObject(NOTHING);
 
-    const { findings } = await live.json(['verify', '--release', 'client']);
+    // verify must not take another release's webhook or plugin for this one's.
+    const { findings, checks } = await live.json(['verify', '--release', 'client', '--pod-namespace', 'missing']);
+    expect(checks.filter(({ id }: any) => id === 'rights')).toHaveLength(2);
     expect(findings.filter(({ rule }: any) => /tls|certificate|webhook|monitor|blocked/.test(rule))).toEqual([]);
 
     const { changed } = await diff(withCidr('192.0.2.16/28'));

@@ -19,7 +19,7 @@ export class Live {
       {
         apiGroups: [
           ...['apps', 'batch', 'policy', 'cert-manager.io', 'monitoring.coreos.com'],
-          ...['admissionregistration', 'rbac.authorization', 'networking', 'node', 'discovery'].map(
+          ...['admissionregistration', 'rbac.authorization', 'networking', 'node', 'discovery', 'resource'].map(
             (name) => `${name}.k8s.io`,
           ),
         ],
