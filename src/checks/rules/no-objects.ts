@@ -8,7 +8,7 @@ export const noObjects: Rule = {
   severities: { error: 'always' },
   fix: 'Look for an error in the step that renders the manifests.',
   *check(index) {
-    if (!index.resources.some(({ kind }) => kind !== '')) {
+    if (!index.resources.some((resource) => resource.kind && resource.get('apiVersion').text)) {
       yield { severity: 'error', message: 'The input holds no Kubernetes objects.' };
     }
   },

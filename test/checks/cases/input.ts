@@ -5,6 +5,9 @@ const waive = (id: string, reason: string) => (r: Render) => r.annotate(r.daemon
 
 export const INPUT: Cases = {
   'no-objects': [
+    error('only a document that was not checked', /no Kubernetes objects/, (r) =>
+      r.objects.splice(0, Infinity, { kind: 'Service' }),
+    ),
     error('an empty List', /no Kubernetes objects/, (r) =>
       r.objects.splice(0, Infinity, null, { kind: 'List', items: [] }),
     ),
