@@ -5,16 +5,21 @@ import { createServer } from 'node:https';
 import { AddressInfo, connect, Socket } from 'node:net';
 import { delimiter, join } from 'node:path';
 import { proxyFromEnvironment } from '../../src/cluster/proxy';
-import { issue } from '../support/certificates';
+import { issue, Issued } from '../support/certificates';
 import { bundledCli, Result, scratch } from '../support/command';
 
 const TOKEN = 'a-token-that-must-never-be-printed-0123456789';
-const ca = issue();
-const served = issue({ by: ca, hosts: ['127.0.0.1'] });
 const DISCOVERY = { resources: [{ name: 'deployments', kind: 'Deployment', namespaced: true }] };
 const SHORT_WAIT = ['--request-timeout', '2'];
 
 type Handler = (request: IncomingMessage, response: ServerResponse) => unknown;
+
+let ca: Issued;
+let served: Issued;
+beforeAll(async () => {
+  ca = await issue();
+  served = await issue({ by: ca, hosts: ['127.0.0.1'] });
+});
 
 const sockets: Socket[] = [];
 const servers: Server[] = [];
@@ -128,7 +133,7 @@ describe('a fault of the server ends in one line', () => {
 
   test('a certificate of another CA, to which no token is sent', async () => {
     const { url, requests } = await apiServer();
-    const cluster = { 'certificate-authority-data': btoa(issue().cert) };
+    const cluster = { 'certificate-authority-data': btoa((await issue()).cert) };
     expectOneLine(await verify(config(url, { cluster })), /certificate authority/);
     expect(requests).toEqual([]);
   });
@@ -207,12 +212,13 @@ describe('the kubeconfig', () => {
     );
     const user = {
       tokenFile: 'token',
-      'client-certificate': served.certFile,
-      'client-key': served.keyFile,
+      'client-certificate': 'client.crt',
+      'client-key': 'client.key',
       as: 'ops',
       'as-groups': ['a', 'b'],
     };
-    expectConnected(await verify(config(`${url}/k8s/one/`, { user }), [], { token: `${TOKEN}\n` }));
+    const files = { token: `${TOKEN}\n`, 'client.crt': served.cert, 'client.key': served.key };
+    expectConnected(await verify(config(`${url}/k8s/one/`, { user }), [], files));
     expect(requests[0].url).toBe('/k8s/one/version');
     expect(requests[2].headers).toMatchObject({
       authorization: `Bearer ${TOKEN}`,

@@ -2,7 +2,7 @@ import { once } from 'node:events';
 import { createServer, Server } from 'node:https';
 import { AddressInfo } from 'node:net';
 import { json } from 'node:stream/consumers';
-import { issue } from '../../support/certificates';
+import { issue, Issued } from '../../support/certificates';
 import { inputs, Live, manifests } from './support';
 
 export const NAMESPACE = 'hami';
@@ -12,8 +12,8 @@ export const HOSTS = [`hami-scheduler.${NAMESPACE}.svc`, '127.0.0.1'];
 
 /** An install, with all that kubelets, controllers, certgen and HAMi itself would add to it. */
 export class RunningHami {
-  readonly ca = issue();
-  readonly served = issue({ by: this.ca, hosts: HOSTS });
+  ca!: Issued;
+  served!: Issued;
   /** What the stand-in for the webhook does with a pod. */
   behaviour: 'mutates' | 'ignores' | 'denies' = 'mutates';
   inputs: string[] = [];
@@ -23,6 +23,8 @@ export class RunningHami {
 
   async start() {
     const { plane } = this.live;
+    this.ca = await issue();
+    this.served = await issue({ by: this.ca, hosts: HOSTS });
     const port = await this.startWebhook();
     this.inputs = inputs(
       NAMESPACE,

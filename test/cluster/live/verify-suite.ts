@@ -54,7 +54,10 @@ export function verifySuite(live: Live) {
   }
   const deleteLater = (path: string) => repairs.push(() => live.plane.must('DELETE', `${path}?gracePeriodSeconds=0`));
   const editWebhooks = (change: (entry: any) => unknown) => edit(WEBHOOK, ({ webhooks }) => webhooks.forEach(change));
-  const serve = (cert: string) => edit(SECRET, ({ data }) => (data['tls.crt'] = btoa(cert)));
+  async function serve(hosts: string[], days?: number) {
+    const { cert } = await issue({ by: hami.ca, hosts, days });
+    await edit(SECRET, ({ data }) => (data['tls.crt'] = btoa(cert)));
+  }
   const dropRule = (role: string, resource: string) =>
     edit(`${RBAC}/clusterroles/${role}`, (object) => {
       object.rules = object.rules.filter(({ resources }: any) => !resources.includes(resource));
@@ -193,24 +196,20 @@ export function verifySuite(live: Live) {
       ],
       [
         'a mounted CA that did not sign the certificate',
-        () => edit(SECRET, ({ data }) => (data.ca = btoa(issue().cert))),
+        () => issue().then(({ cert }) => edit(SECRET, ({ data }) => (data.ca = btoa(cert)))),
         { 'refit-ca': /did not sign/ },
       ],
       [
         "a certificate without the endpoint's host",
-        () => serve(issue({ by: hami.ca, hosts: ['127.0.0.1'] }).cert),
+        () => serve(['127.0.0.1']),
         { rules: /certificate-names/, 'refit-ca': /not for hami-scheduler\.hami\.svc/ },
       ],
       [
         "a certificate without the webhook's host",
-        () => serve(issue({ by: hami.ca, hosts: [HOSTS[0]] }).cert),
+        () => serve([HOSTS[0]]),
         { rules: /certificate-names/, 'ca-bundle': /not for 127\.0\.0\.1/ },
       ],
-      [
-        'a certificate that is about to expire',
-        () => serve(issue({ by: hami.ca, hosts: HOSTS, days: 3 }).cert),
-        { 'certificate-expiry': /expires on \d{4}-/ },
-      ],
+      ['a certificate that is about to expire', () => serve(HOSTS, 3), { 'certificate-expiry': /expires on \d{4}-/ }],
       [
         'a Secret that was never made',
         () => remove(SECRET),
@@ -218,8 +217,8 @@ export function verifySuite(live: Live) {
       ],
       [
         'a caBundle of another CA',
-        () => {
-          const other = btoa(issue().cert);
+        async () => {
+          const other = btoa((await issue()).cert);
           return editWebhooks(({ clientConfig }) => (clientConfig.caBundle = other));
         },
         { 'ca-bundle': /did not sign/, 'webhook-answers': /No GPU pod can be created: .*x509/ },
@@ -306,7 +305,7 @@ export function verifySuite(live: Live) {
     });
 
     test('lets pass what is meant: a short life that cert-manager renews, an opted-out namespace, a denial', async () => {
-      await serve(issue({ by: hami.ca, hosts: HOSTS, days: 3 }).cert);
+      await serve(HOSTS, 3);
       await edit(SECRET, ({ metadata }) => (metadata.annotations = { 'cert-manager.io/certificate-name': 'hami' }));
       await edit('/api/v1/namespaces/default', ({ metadata }) => (metadata.labels['hami.io/webhook'] = 'ignore'));
       hami.behaviour = 'denies';
