@@ -1,3 +1,4 @@
+import { amountOf } from '../manifest/quantity';
 import { formatPath, isRecord } from '../yaml/node';
 import { defaultAt } from './defaults';
 import type { FieldChange } from './report';
@@ -14,10 +15,6 @@ const SETS = new Set([
 ]);
 
 const QUANTITY_PATH = /\.resources\.(limits|requests)[.[]|\.sizeLimit$/;
-const UNITS = new Map<string, number>([
-  ...['n', 'u', 'm', '', 'k', 'M', 'G', 'T', 'P', 'E'].map((unit, at) => [unit, 1000 ** (at - 3)] as const),
-  ...['Ki', 'Mi', 'Gi', 'Ti', 'Pi', 'Ei'].map((unit, at) => [unit, 1024 ** (at + 1)] as const),
-]);
 
 /** Where two values are: as it is shown, and as `defaultAt` takes it. */
 interface Position {
@@ -148,9 +145,7 @@ function fingerprint(value: unknown, name = ''): string {
 
 /** The server rewrites `0.5` as `500m`, and `1024Mi` as `1Gi`. */
 function quantity(value: unknown): unknown {
-  const [, amount, unit = ''] = /^([\d.]+(?:e[-+]?\d+)?)([a-z]*)$/i.exec(String(value)) ?? [];
-  const factor = UNITS.get(unit);
-  return amount === undefined || factor === undefined ? value : (Number(amount) * factor).toPrecision(15);
+  return amountOf(value) ?? value;
 }
 
 /** Whether a change is at this path or below it. */
