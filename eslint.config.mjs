@@ -8,7 +8,7 @@ const MAY_IMPORT = {
   model: ['yaml', 'manifest'],
   kube: [],
   values: ['yaml', 'model'],
-  policies: ['kube', 'model'],
+  policies: ['manifest', 'kube', 'model'],
   checks: ['yaml', 'manifest'],
   constructs: ['yaml', 'manifest', 'model', 'kube', 'policies', 'checks'],
   output: ['yaml', 'manifest', 'model', 'checks', 'constructs'],

@@ -2,14 +2,10 @@ import { Construct } from 'constructs';
 
 import * as z from 'zod/mini';
 import { toDotPath } from 'zod/v4/core';
+import { DNS_LABEL, DNS_NAME, KEY, KEY_NAME } from '../manifest/syntax';
 import { HOW_TO_FIND_KUBE_VERSION, parseKubeVersion } from '../model/kube-version';
 import { SubjectProvider } from './types';
 import { adviceOnUnknown } from './unknown-prop';
-
-const DNS_LABEL = '[a-z0-9]([-a-z0-9]*[a-z0-9])?';
-export const DNS_NAME = `${DNS_LABEL}(\\.${DNS_LABEL})*`;
-const KEY_NAME = '[A-Za-z0-9]([-\\w.]{0,61}[A-Za-z0-9])?';
-export const KEY = `(${DNS_NAME}/)?${KEY_NAME}`;
 
 /** Gives the props as the schema reads them, or throws one error that lists every wrong prop. */
 export function validate<T>(kind: string, construct: Construct, schema: z.ZodMiniType<T>, props: unknown): T {

@@ -1,5 +1,6 @@
 import { isIP } from 'node:net';
 import * as z from 'zod/mini';
+import { DNS_NAME, KEY_NAME, whole } from '../../manifest/syntax';
 import { isRecord } from '../../yaml/node';
 import { parseBindAddress } from '../addresses';
 
@@ -58,9 +59,8 @@ export function numberOr(pattern: RegExp, expected: string): Schema {
   return z.union([z.number(), z.string()], expected).check(z.refine((value) => pattern.test(String(value)), expected));
 }
 
-const LABEL = '[a-z0-9]([-a-z0-9]*[a-z0-9])?';
-const SUBDOMAIN = new RegExp(`^${LABEL}(\\.${LABEL})*$`);
-const NAME_PART = /^[A-Za-z0-9]([-\w.]{0,61}[A-Za-z0-9])?$/;
+const SUBDOMAIN = new RegExp(whole(DNS_NAME));
+const NAME_PART = new RegExp(whole(KEY_NAME));
 
 const isSubdomain = (value: string): boolean => value.length <= 253 && SUBDOMAIN.test(value);
 

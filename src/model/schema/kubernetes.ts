@@ -1,6 +1,7 @@
 import * as z from 'zod/mini';
 import type * as k8s from '../../../imports/k8s';
 import { amountOf } from '../../manifest/quantity';
+import { QUANTITY, RESOURCE, whole } from '../../manifest/syntax';
 import { isWithin } from '../addresses';
 import type * as Props from '../props/kubernetes';
 import * as is from './basic';
@@ -13,15 +14,9 @@ export function rule<T>(schema: z.ZodMiniType, holds: (value: T) => boolean, mes
   return schema.check(z.refine((value) => holds(value as T), { error: message, params: { sentence: true }, when }));
 }
 
-/** The Helm chart's schema uses these too. */
-export const RESOURCE_PATTERNS = {
-  name: '^(cpu|memory|ephemeral-storage|hugepages-.+|.+/.+)$',
-  quantity: '^\\+?(\\d+\\.?\\d*|\\.\\d+)([KMGTPE]i|[numkMGTPE]|[eE][-+]?\\d+)?$',
-};
-
-const quantity = is.numberOr(new RegExp(RESOURCE_PATTERNS.quantity), 'a quantity such as "100m" or "1Gi"');
+const quantity = is.numberOr(new RegExp(whole(QUANTITY)), 'a quantity such as "100m" or "1Gi"');
 const quantities = z.record(
-  is.text(new RegExp(RESOURCE_PATTERNS.name), 'a resource such as "cpu" or "memory"') as z.ZodMiniString,
+  is.text(new RegExp(whole(RESOURCE)), 'a resource such as "cpu" or "memory"') as z.ZodMiniString,
   quantity,
 );
 

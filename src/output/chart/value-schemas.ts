@@ -1,5 +1,5 @@
 // JSON Schemas of what can be set at install time. Helm checks them before it renders.
-import { RESOURCE_PATTERNS } from '../../model/schema/kubernetes';
+import { DNS_NAME, KEY, KEY_NAME, QUANTITY, RESOURCE, whole } from '../../manifest/syntax';
 import { IMAGE_PATTERNS } from '../../model/schema/workload';
 
 export type JsonSchema = Readonly<Record<string, unknown>>;
@@ -20,12 +20,11 @@ function text(pattern: string, rest: JsonSchema = {}): JsonSchema {
   return { type: 'string', pattern, ...rest };
 }
 
-const LABEL_VALUE = text('^([A-Za-z0-9]([-\\w.]{0,61}[A-Za-z0-9])?)?$');
-const LABEL_KEY = text('^([a-z0-9]([-a-z0-9.]*[a-z0-9])?/)?[A-Za-z0-9]([-\\w.]{0,61}[A-Za-z0-9])?$');
+const LABEL_VALUE = text(whole(`(${KEY_NAME})?`));
 const QUANTITIES = nullable({
   type: 'object',
-  propertyNames: text(RESOURCE_PATTERNS.name),
-  additionalProperties: nullable({ type: ['string', 'number'], pattern: RESOURCE_PATTERNS.quantity, minimum: 0 }),
+  propertyNames: text(whole(RESOURCE)),
+  additionalProperties: nullable({ type: ['string', 'number'], pattern: whole(QUANTITY), minimum: 0 }),
 });
 
 export const SCHEMAS = {
@@ -33,9 +32,13 @@ export const SCHEMAS = {
   repository: text(IMAGE_PATTERNS.repository),
   tag: text(IMAGE_PATTERNS.tag),
   tagOrEmpty: text(`^$|${IMAGE_PATTERNS.tag}`),
-  pullSecrets: nullable({ type: 'array', items: text('^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$') }),
+  pullSecrets: nullable({ type: 'array', items: text(whole(DNS_NAME)) }),
   resources: nullable(closedMap({ requests: QUANTITIES, limits: QUANTITIES })),
-  nodeSelector: nullable({ type: 'object', propertyNames: LABEL_KEY, additionalProperties: nullable(LABEL_VALUE) }),
+  nodeSelector: nullable({
+    type: 'object',
+    propertyNames: text(whole(KEY)),
+    additionalProperties: nullable(LABEL_VALUE),
+  }),
   tolerations: nullable({
     type: 'array',
     items: closedMap({

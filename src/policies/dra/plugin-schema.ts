@@ -1,5 +1,6 @@
 import { posix } from 'node:path';
 import * as z from 'zod/mini';
+import { QUANTITY } from '../../manifest/syntax';
 import { dnsLabel, dnsName, expecting, labelKey, labels, labelValue, matching, serviceAccount } from '../validate';
 import { DRIVER_PROPS } from './confine-plugin';
 
@@ -17,10 +18,7 @@ const path = z.pipe(
 const envName = matching('[A-Za-z_][-.\\w]*', 'a variable name such as "LOG_LEVEL"').check(
   z.refine((name) => !Object.hasOwn(POD_FIELDS, name), 'is already set from the pod. Remove it.'),
 );
-const quantity = matching(
-  '(\\d+(\\.\\d*)?|\\.\\d+)([KMGTPE]i|[mkMGTPE]|[eE]\\d+)?',
-  'a quantity such as "100m" or "64Mi"',
-);
+const quantity = matching(QUANTITY, 'a quantity such as "100m" or "64Mi"');
 const quantities = z.optional(z.record(labelKey, quantity));
 
 const toleration = z

@@ -3,7 +3,8 @@ import { Construct } from 'constructs';
 import * as z from 'zod/mini';
 import { addGrant } from '../rbac';
 import { NamedProps, Subject } from '../types';
-import { DNS_NAME, dnsLabel, dnsName, matching, NAMED_PROPS, nonEmpty, subject, validate } from '../validate';
+import { DNS_NAME } from '../../manifest/syntax';
+import { dnsLabel, dnsName, matching, NAMED_PROPS, nonEmpty, subject, validate } from '../validate';
 import { SIGNER_GROUP, SIGNER_VERB } from './signer';
 
 /** Which kubelets may ask, and for which accounts. */

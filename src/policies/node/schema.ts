@@ -1,5 +1,6 @@
 import * as z from 'zod/mini';
-import { DNS_NAME, expecting, KEY, labelKey, labelValue, matching, mode, NAMED_PROPS } from '../validate';
+import { DNS_NAME, KEY } from '../../manifest/syntax';
+import { expecting, labelKey, labelValue, matching, mode, NAMED_PROPS } from '../validate';
 import { isReservedLabel } from './kubelet-labels';
 
 const keyOrPrefix = matching(
