@@ -5,7 +5,7 @@ import { cpSync, mkdtempSync, readdirSync, rmSync, writeFileSync } from 'node:fs
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
-import { devDependencies } from '../package.json';
+import { devDependencies, peerDependencies } from '../package.json';
 
 const ROOT = join(__dirname, '..');
 const SHIPPED =
@@ -47,8 +47,9 @@ function tryCommandAndRequire(folder: string): void {
   assert.equal(run(folder, 'node', '--print', required), 'Hami,cdk8s-hami values\n');
 
   const packages = readdirSync(join(folder, 'node_modules'), { recursive: true, encoding: 'utf8' });
-  assert.deepEqual(packages.filter((path) => /(^|node_modules\/)(cdk8s|constructs)$/.test(path)).sort(), [
+  assert.deepEqual(packages.filter((path) => /(^|node_modules\/)(cdk8s|cdk8s-plus-28|constructs)$/.test(path)).sort(), [
     'cdk8s',
+    'cdk8s-plus-28',
     'constructs',
   ]);
 }
@@ -58,6 +59,7 @@ function tryTypesAndExample(folder: string): void {
   cpSync(join(ROOT, 'examples/platform-repository'), folder, { recursive: true });
   const compilerOptions = {
     strict: true,
+    noUncheckedIndexedAccess: true,
     module: 'node20',
     target: 'es2022',
     isolatedModules: true,
@@ -71,8 +73,9 @@ function tryTypesAndExample(folder: string): void {
 }
 
 inEmptyFolder((folder) => {
+  const oldestPlus = `cdk8s-plus-28@${peerDependencies['cdk8s-plus-28'].slice(1)}`;
   const tools = TOOLS.map((name) => `${name}@${devDependencies[name]}`);
-  run(folder, 'npm', 'install', pack(folder), 'cdk8s-plus-33', ...tools);
+  run(folder, 'npm', 'install', pack(folder), oldestPlus, 'cdk8s-plus-33', ...tools);
   tryCommandAndRequire(folder);
   tryTypesAndExample(folder);
   console.log('The tarball works.');

@@ -22,8 +22,8 @@ test('each example is in the index, and has a test here', () => {
 // Its own test file runs with ours.
 test('platform-repository', async () => {
   const project = example('platform-repository');
-  const { code, files } = await project.app();
-  expect(code).toBe(0);
+  const { code, stderr, files } = await project.app();
+  expect([code, stderr]).toEqual([0, '']);
   expect(parseManifests(project.read(`dist/${files[0]}`))).toBeConsistent();
 });
 

@@ -1,6 +1,6 @@
 import { Chart } from 'cdk8s';
 import { Hami } from 'cdk8s-hami';
-import { NetworkPolicy, NetworkPolicyPort, Pods } from 'cdk8s-plus-28';
+import { NetworkPolicy, NetworkPolicyPort } from 'cdk8s-plus-28';
 import { Construct } from 'constructs';
 
 export class GpuPlatform extends Chart {
@@ -17,8 +17,7 @@ export class GpuPlatform extends Chart {
     });
 
     const scraper = new NetworkPolicy(this, 'scraper', {
-      metadata: { name: 'scrape-gpus', namespace: 'monitoring' },
-      selector: Pods.select(this, 'scraper-pods', { labels: { app: 'gpu-scraper' } }),
+      metadata: { name: 'scrape-gpus', namespace: 'gpu-monitoring' },
     });
     const { podSelector, ports } = this.hami.devicePlugin;
     scraper.addEgressRule(podSelector, [NetworkPolicyPort.tcp(ports.metrics)]);

@@ -2,12 +2,12 @@ import type { IServiceAccount, Pods } from 'cdk8s-plus-28';
 import type { StringMap } from '../model/props/kubernetes';
 
 /** A Service of the install. */
-export interface HamiService {
+export interface HamiService<Port extends string = 'metrics'> {
   readonly name: string;
   /** Its name in the cluster's DNS, such as `hami-scheduler.kube-system.svc`. */
   readonly host: string;
-  /** Its ports, by their names. */
-  readonly ports: Readonly<Record<string, number>>;
+  /** Its ports, by what they serve. */
+  readonly ports: Readonly<Record<Port, number>>;
 }
 
 /** A workload of the install, for other constructs to refer to. */
@@ -22,11 +22,11 @@ export interface HamiComponent {
   readonly podLabels: StringMap;
   /** Its pods, as a NetworkPolicy's selector or peer for cdk8s-plus-28. With a later one, select by `podLabels`. */
   readonly podSelector: Pods;
-  /** The ports that its pods listen on, by their names. */
-  readonly ports: Readonly<Record<string, number>>;
 }
 
 /** A workload with a Service in front of it. */
-export interface HamiServedComponent extends HamiComponent {
-  readonly service: HamiService;
+export interface HamiServedComponent<Port extends string = 'metrics'> extends HamiComponent {
+  /** The ports that its pods listen on, by what they serve. */
+  readonly ports: Readonly<Record<Port, number>>;
+  readonly service: HamiService<Port>;
 }

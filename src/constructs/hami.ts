@@ -45,12 +45,12 @@ export class Hami extends Construct {
     guardChart(chart, { options: { ...installation.checks, kubeVersion: installation.kube.tag }, onNotice });
   }
 
-  /** The scheduler. Its pods' ports are `https` (`http` without TLS) and `metrics`; its Service's, `http` and `monitor`. */
-  get scheduler(): HamiServedComponent {
+  /** The scheduler. Its port `webhook` serves /refit too. */
+  get scheduler(): HamiServedComponent<'webhook' | 'metrics'> {
     return this.components.scheduler;
   }
 
-  /** NVIDIA's device plugin. Its pods' port is `metrics`; its Service's, `monitorport`. Throws if it is switched off. */
+  /** NVIDIA's device plugin. Throws if it is switched off. */
   get devicePlugin(): HamiServedComponent {
     return this.components.devicePlugin ?? this.switchedOff('devicePlugin');
   }

@@ -5,7 +5,8 @@ export { findObject } from './find';
 export type { ObjectOfKind } from './kinds';
 export type { Manifests } from './manifests';
 export { matchers } from './matchers';
-export type { AccountReference, ConsistencyOptions, HamiMatchers, RequestScope } from './matchers';
+export type { ConsistencyOptions, HamiMatchers } from './matchers';
+export type { AccountReference, RequestScope } from './to-allow';
 export { manifestSerializer } from './serializer';
 export type { SerializerOptions, SnapshotSerializer } from './serializer';
 

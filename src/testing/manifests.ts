@@ -11,3 +11,8 @@ export function objectsOf(manifests: Manifests): readonly KubeObject[] {
     `Expected a Chart or a list of Kubernetes objects, such as Testing.synth(chart), but got ${typeof manifests}.`,
   );
 }
+
+export interface MatchResult {
+  readonly pass: boolean;
+  readonly message: () => string;
+}

@@ -23,6 +23,11 @@ export interface SnapshotSerializer {
 
 const FIRST_KEYS = ['apiVersion', 'kind', 'metadata', 'name'];
 
+/** A Chart or an ApiObject. */
+function isSynthesisable(value: unknown): value is { toJson(): unknown } {
+  return isRecord(value) && typeof value['toJson'] === 'function' && 'node' in value;
+}
+
 function isKubeObject(value: unknown): value is KubeObject {
   // A construct has these fields too, but is no data.
   if (!isRecord(value) || 'toJson' in value || !isRecord(value['metadata'])) return false;
@@ -63,10 +68,12 @@ function print(objects: readonly KubeObject[], options: SerializerOptions): stri
   return documents.sort(compare).join('---\n').trimEnd();
 }
 
-/** Prints a Kubernetes object, or a list of them, as YAML: a titled document for each, by kind, namespace and name. */
+/** Prints a Chart, an object or a list of objects as YAML: a titled document for each, by kind, namespace and name. */
 export function manifestSerializer(options: SerializerOptions = {}): SnapshotSerializer {
   return {
-    test: (value) => (Array.isArray(value) ? value.length > 0 && value.every(isKubeObject) : isKubeObject(value)),
-    serialize: (value) => print([value].flat() as KubeObject[], options),
+    test: (value) =>
+      isSynthesisable(value) ||
+      (Array.isArray(value) ? value.length > 0 && value.every(isKubeObject) : isKubeObject(value)),
+    serialize: (value) => print([isSynthesisable(value) ? value.toJson() : value].flat() as KubeObject[], options),
   };
 }

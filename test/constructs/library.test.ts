@@ -104,7 +104,7 @@ describe('with cdk8s-plus', () => {
     expect(hami.scheduler.service).toEqual({
       name: 'hami-scheduler',
       host: 'hami-scheduler.kube-system.svc',
-      ports: { http: 443, monitor: 31993 },
+      ports: { webhook: 443, metrics: 31993 },
     });
   });
 

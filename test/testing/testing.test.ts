@@ -1,4 +1,5 @@
 import { stripVTControlCharacters } from 'node:util';
+import { Chart } from 'cdk8s';
 import { parse } from 'yaml';
 import { findObject, manifestSerializer } from '../../src/testing';
 import { fromProps } from '../support/hami';
@@ -53,6 +54,11 @@ describe('manifestSerializer', () => {
       { image: 'r:5000/a:<version>' },
       { image: 'r:5000/a' },
     ]);
+  });
+
+  test('takes a Chart', () => {
+    const chart = Chart.of(hami);
+    expect([manifestSerializer().test(chart), print(chart)]).toEqual([true, print(objects)]);
   });
 
   test('leaves other values to jest', () => {
@@ -122,6 +128,18 @@ describe('toAllow', () => {
       expect([...objects, role]).toAllow(hami.devicePlugin, 'patch', resource);
     },
   );
+
+  test.each<[string, string, object, RegExp]>([
+    ['get', 'secret', {}, /not a core resource/],
+    ['Get', 'secrets', {}, /not a verb/],
+    ['update', 'mutatingwebhookconfigurations', { name: 'hami-webhook' }, /with its group/],
+    ['create', 'secrets', {}, /cannot create secrets anywhere, but it can/],
+    ['get', 'secrets', { namespace: 'kube-system' }, /but it can/],
+  ])('.not does not pass on %s %s %j', (verb, resource, scope, message) => {
+    expect(failureOf(() => expect(objects).not.toAllow('kube-system/hami-admission', verb, resource, scope))).toMatch(
+      message,
+    );
+  });
 
   test('.not cannot pass on a misspelt account, or on a role that is not there to read', () => {
     expect(failureOf(() => expect(objects).not.toAllow('kube-system/hami-plugin', 'get', 'secrets'))).toMatch(

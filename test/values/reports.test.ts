@@ -243,6 +243,8 @@ test('without kube-scheduler, nothing waits for an election', async () => {
     '/healthz',
   ]);
   expect(install.stderr).toMatch(/Leader election is off too/);
+  // Two pods at once would both lead.
+  expect(install.find('Deployment').spec.strategy.rollingUpdate.maxSurge).toBe(0);
 });
 
 test('ServiceMonitors need no cluster', async () => {

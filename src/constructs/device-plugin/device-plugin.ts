@@ -23,7 +23,7 @@ const HAMI_ANNOTATIONS = ['hami.io/*'];
 
 /** The privileged agent on each NVIDIA node, with its monitor. */
 export class DevicePlugin extends Workload implements HamiServedComponent {
-  readonly ports: Readonly<Record<string, number>>;
+  readonly ports: HamiServedComponent['ports'];
   readonly service: HamiService;
 
   constructor(scope: Construct, installation: Installation, plugin: Settings, scheduler: Scheduler) {

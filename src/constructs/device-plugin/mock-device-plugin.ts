@@ -16,8 +16,6 @@ import { fromHost, kubeletSockets, volumesOf } from './volumes';
 
 /** Advertises memory and core resources to the kubelet. It only reads its Node. */
 export class MockDevicePlugin extends Workload {
-  readonly ports = {};
-
   constructor(scope: Construct, installation: Installation, mock: Settings, scheduler: Scheduler) {
     super(scope, 'mockDevicePlugin', installation, mock.account);
     this.identity.grantClusterWide(this.name, [allow('nodes', ['get'])]);

@@ -6,7 +6,7 @@ import { flags } from '../shared/text';
 export const TLS_MOUNT = { name: 'tls-config', mountPath: '/tls' };
 
 /** The ports that the extender offers outside its pod, by their names. */
-export function extenderPorts({ scheduler, tls }: Installation): Record<string, number> {
+function extenderPorts({ scheduler, tls }: Installation): Record<string, number> {
   return { [tls ? 'https' : 'http']: scheduler.port, metrics: scheduler.metrics.port };
 }
 

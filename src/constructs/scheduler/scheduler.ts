@@ -9,18 +9,20 @@ import { madeElsewhere } from '../shared/objects';
 import { configVolume, podTemplate, restrictedPod, scalar, strategy } from '../shared/pod';
 import { addService } from '../shared/service';
 import { Workload } from '../shared/workload';
-import { extenderContainer, extenderPorts, TLS_MOUNT } from './extender';
+import { extenderContainer, TLS_MOUNT } from './extender';
 import { addSchedulerConfig, kubeSchedulerContainer, SCHEDULER_CONFIG_VOLUME } from './kube-scheduler';
 import { addNetworkPolicy } from './network-policy';
 import { grantSchedulerRights } from './rights';
+
+type Port = 'webhook' | 'metrics';
 
 /** Both images default to root, and need nothing that it has. */
 const USER = 65532;
 
 /** kube-scheduler and HAMi's extender, in one pod. */
-export class Scheduler extends Workload implements HamiServedComponent {
-  readonly ports: Readonly<Record<string, number>>;
-  readonly service: HamiService;
+export class Scheduler extends Workload implements HamiServedComponent<Port> {
+  readonly ports: Readonly<Record<Port, number>>;
+  readonly service: HamiService<Port>;
   readonly deviceConfig: ConfigFile;
 
   constructor(scope: Construct, installation: Installation) {
@@ -28,8 +30,8 @@ export class Scheduler extends Workload implements HamiServedComponent {
     super(scope, 'scheduler', installation, scheduler.account);
     grantSchedulerRights(this.identity, installation);
     this.deviceConfig = addDeviceConfig(this.objects, names.deviceConfig, devices.rawConfig ?? devices.config);
-    this.ports = extenderPorts(installation);
-    this.service = addService(this.objects, scheduler.service, {
+    this.ports = { webhook: scheduler.port, metrics: scheduler.metrics.port };
+    const service = addService(this.objects, scheduler.service, {
       name: this.name,
       monitorName: `${this.name}-metrics-monitor`,
       selector: { ...this.podLabels, ...LEADER_LABEL },
@@ -38,6 +40,7 @@ export class Scheduler extends Workload implements HamiServedComponent {
       ],
       metrics: { name: 'monitor', target: 'metrics' },
     });
+    this.service = { ...service, ports: { ...service.ports, webhook: scheduler.service.port } };
     if (scheduler.networkPolicy) addNetworkPolicy(this.objects, scheduler.networkPolicy);
     this.addDeployment(installation);
     if (scheduler.disruptionBudget) {

@@ -39,6 +39,9 @@ export const SecurityContextConstraints = kind<{
   allowHostPID: boolean;
   allowHostPorts: boolean;
   allowedCapabilities: string[];
+  priority: number;
+  defaultAddCapabilities: string[];
+  requiredDropCapabilities: string[];
   readOnlyRootFilesystem: boolean;
   volumes: string[];
   seccompProfiles: string[];

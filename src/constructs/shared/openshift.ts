@@ -29,6 +29,10 @@ export function addSecurityContextConstraints(objects: Objects): void {
       // On the host network, every container port is a host port.
       allowHostPorts: hostNetwork,
       allowedCapabilities: unique(contexts.flatMap((context) => context?.capabilities?.add ?? [])),
+      // Its definition requires these three, though they ask for nothing.
+      priority: 0,
+      defaultAddCapabilities: [],
+      requiredDropCapabilities: [],
       readOnlyRootFilesystem: false,
       volumes: ['configMap', 'downwardAPI', 'emptyDir', 'hostPath', 'projected', 'secret'],
       seccompProfiles: ['*'],

@@ -52,6 +52,6 @@ export function addService(objects: Objects, service: Service, layout: ServiceLa
   return {
     name,
     host: serviceHost(name, objects.installation.namespace),
-    ports: Object.fromEntries(ports.map((port) => [port.name, port.port])),
+    ports: { metrics: metricsPort },
   };
 }

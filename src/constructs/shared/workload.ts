@@ -20,7 +20,6 @@ export abstract class Workload extends Construct implements HamiComponent {
   readonly namespace: string;
   readonly serviceAccountName: string;
   readonly podLabels: StringMap;
-  abstract readonly ports: Readonly<Record<string, number>>;
   protected readonly objects: Objects;
   protected readonly identity: Identity;
   private account?: IServiceAccount;

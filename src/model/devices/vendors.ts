@@ -13,6 +13,8 @@ export interface Vendor<Name extends VendorName> {
   readonly section?: string;
   /** The extender's flag, for a vendor that is off unless it is given. */
   readonly flag?: string;
+  /** HAMi uses the default names when the section is missing, so the webhook cannot be made to ignore this vendor. */
+  readonly builtInNames?: boolean;
   /** Resources that the vendor's own plugin advertises on nodes, so kube-scheduler accounts for them itself. */
   readonly unmanaged?: readonly (keyof VendorConfig<Name>)[];
 }
@@ -85,6 +87,7 @@ export const VENDORS: { readonly [Name in VendorName]-?: Vendor<Name> } = {
       resourceNameGCUCore: 'enflame.com/gcu-core',
       resourceNameGCU: 'enflame.com/gcu',
     },
+    builtInNames: true,
   },
   kunlun: {
     defaults: {

@@ -26,7 +26,7 @@ export interface SchedulerProps extends PodProps, AccountProps {
   readonly disruptionBudget?: DisruptionBudgetProps;
   /**
    * How the Deployment replaces its pods.
-   * @default - Kubernetes' default; on the host network, the old pod goes first
+   * @default - Kubernetes' default; without leader election or on the host network, the old pod goes first
    */
   readonly strategy?: UpdateStrategy<'Recreate'>;
   /**

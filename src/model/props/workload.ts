@@ -56,7 +56,7 @@ export interface PodProps {
   readonly nodeSelector?: StringMap;
   /**
    * Taints that the pods tolerate.
-   * @default - `nvidia.com/gpu` for the device plugin, `CriticalAddonsOnly` for the mock plugin, else none
+   * @default - `nvidia.com/gpu` for both plugins, and `CriticalAddonsOnly` for the mock one; else none
    */
   readonly tolerations?: readonly Toleration[];
   /**

@@ -54,6 +54,7 @@ export interface DevicePlugin {
   readonly refit?: Refit;
 }
 
+export const GPU_TOLERATION = { key: 'nvidia.com/gpu', operator: 'Exists', effect: 'NoSchedule' } as const;
 const SYS_ADMIN = { add: ['SYS_ADMIN'], drop: ['ALL'] };
 
 /** The maps that Helm merges a user's values into. */
@@ -105,7 +106,7 @@ export function resolveDevicePlugin(context: Context, devices: Devices): DeviceP
   const monitor = resolveMonitor(context, given);
   const defaults: PodProps = {
     nodeSelector: PLUGIN_DEFAULTS.nodeSelector,
-    tolerations: [{ key: 'nvidia.com/gpu', operator: 'Exists', effect: 'NoSchedule' }],
+    tolerations: [GPU_TOLERATION],
     priorityClassName: workload.CRITICAL,
   };
   const pod = workload.resolvePod(context, 'devicePlugin', given, defaults, [image, monitor.image]);

@@ -89,6 +89,12 @@ function resolveVendor(context: Context, name: VendorName, raw: Fields | undefin
   const given = props.devices?.[name] ?? {};
   const { enabled = VENDORS[name].flag === undefined, extraResources = [], ...typed } = given;
   if (!enabled) report.unused(`devices.${name}`, given, 'this vendor is not enabled');
+  if (!enabled && VENDORS[name].builtInNames) {
+    report.note(
+      `devices.${name}.enabled`,
+      "HAMi's webhook knows this vendor's names regardless, and still gives such pods its scheduler.",
+    );
+  }
   if (raw) {
     const fields = rawVendorFields(context, raw, name, enabled ? typed : {});
     return { name, enabled: enabled && fields !== undefined, fields: fields ?? {}, extraResources };

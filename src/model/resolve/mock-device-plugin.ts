@@ -3,7 +3,7 @@ import { MOCK_TAG } from '../images';
 import type { PodProps } from '../props/workload';
 import type { Context } from './context';
 import { resolveImage } from './image';
-import { kubeletPluginPath } from './device-plugin';
+import { GPU_TOLERATION, kubeletPluginPath } from './device-plugin';
 import type { Devices } from './devices';
 import * as workload from './workload';
 
@@ -24,7 +24,7 @@ export function resolveMockDevicePlugin(context: Context, { config }: Devices): 
   const given = props.mockDevicePlugin;
   if (!given?.enabled) return void report.unused('mockDevicePlugin', given, 'the mock plugin is not enabled');
   const image = resolveImage(context, 'mockDevicePlugin.image', 'mock', given.image, MOCK_TAG);
-  const defaults: PodProps = { tolerations: [{ key: 'CriticalAddonsOnly', operator: 'Exists' }] };
+  const defaults: PodProps = { tolerations: [{ key: 'CriticalAddonsOnly', operator: 'Exists' }, GPU_TOLERATION] };
   const { vnpus } = config;
   return {
     account: workload.resolveAccount(given.serviceAccount, names.mockDevicePlugin),

@@ -1,14 +1,19 @@
+import type { UpdateStrategy } from '../props/kubernetes';
 import type { DisruptionBudgetProps } from '../props/scheduler';
 import type { Context, ValidSchedulerProps } from './context';
+import { resolveStrategy } from './workload';
 
 export interface Replication {
+  readonly strategy: UpdateStrategy<'Recreate'>;
   readonly replicas: number;
   readonly leaderElection: boolean;
   readonly disruptionBudget?: DisruptionBudgetProps;
 }
 
-export function resolveReplication({ report }: Context, given: ValidSchedulerProps, hasElector: boolean): Replication {
+export function resolveReplication(context: Context, given: ValidSchedulerProps, hasElector: boolean): Replication {
+  const { report } = context;
   const { replicas = 1, leaderElection = hasElector } = given;
+  const strategy = resolveRollout(context, given, leaderElection);
   if (leaderElection && !hasElector) {
     report.error(
       'scheduler.leaderElection',
@@ -34,7 +39,13 @@ export function resolveReplication({ report }: Context, given: ValidSchedulerPro
       given.disruptionBudget,
       'a budget for one replica would block every drain',
     );
-    return { replicas, leaderElection };
+    return { replicas, leaderElection, strategy };
+  }
+  if (given.hostNetwork) {
+    report.warn(
+      'scheduler.hostNetwork',
+      "A replica leads if the Lease's holder starts with its host name, which is now the node's. Keep replicas off nodes such as node-1 and node-10 together.",
+    );
   }
   const disruptionBudget = disruptionBudgetOf(given);
   const { minAvailable, maxUnavailable } = disruptionBudget;
@@ -44,7 +55,25 @@ export function resolveReplication({ report }: Context, given: ValidSchedulerPro
       'This budget allows no eviction, so it blocks every drain. Leave room for one.',
     );
   }
-  return { replicas, leaderElection, disruptionBudget };
+  return { replicas, leaderElection, strategy, disruptionBudget };
+}
+
+function resolveRollout(
+  context: Context,
+  { strategy: given, hostNetwork }: ValidSchedulerProps,
+  elects: boolean,
+): Replication['strategy'] {
+  // Without an election a second pod would lead too, and on the host network it could not bind its ports.
+  const oldPodFirst = hostNetwork || !elects;
+  const defaults = oldPodFirst ? { maxSurge: 0, maxUnavailable: 1 } : { maxSurge: '25%', maxUnavailable: '25%' };
+  const strategy = resolveStrategy(context, 'scheduler.strategy', given, defaults);
+  if (!elects && parseInt(String(strategy.rollingUpdate?.maxSurge)) > 0) {
+    context.report.warn(
+      'scheduler.strategy.rollingUpdate.maxSurge',
+      'Without leader election, both pods of a rollout hand out GPUs. Set this to 0.',
+    );
+  }
+  return strategy;
 }
 
 /** The budget that several replicas get. */

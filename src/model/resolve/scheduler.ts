@@ -1,5 +1,5 @@
 import { COMPONENTS } from '../names';
-import type { Affinity, StringMap, UpdateStrategy } from '../props/kubernetes';
+import type { Affinity, StringMap } from '../props/kubernetes';
 import type { GpuPolicy, NetworkPolicyProps } from '../props/scheduler';
 import type { Context, ValidSchedulerProps } from './context';
 import { hamiImage } from './image';
@@ -15,7 +15,6 @@ export interface Scheduler extends Replication, Listeners {
   readonly pod: workload.Pod;
   readonly extender: workload.Container;
   readonly kubeScheduler?: KubeScheduler;
-  readonly strategy: UpdateStrategy<'Recreate'>;
   readonly nodeName?: string;
   readonly hostNetwork: boolean;
   readonly nodePolicy: string;
@@ -101,10 +100,6 @@ export function resolveScheduler(context: Context): Scheduler {
     affinity: replication.leaderElection ? SPREAD_REPLICAS : {},
   };
   const images = [...(kubeScheduler ? [kubeScheduler.image] : []), extender.image];
-  // A second pod cannot bind the node's ports while the first still holds them.
-  const rollingUpdate = given.hostNetwork
-    ? { maxSurge: 0, maxUnavailable: 1 }
-    : { maxSurge: '25%', maxUnavailable: '25%' };
   return {
     name: given.name ?? 'hami-scheduler',
     account: workload.resolveAccount(given.serviceAccount, context.names.scheduler),
@@ -112,7 +107,6 @@ export function resolveScheduler(context: Context): Scheduler {
     extender,
     kubeScheduler,
     ...replication,
-    strategy: workload.resolveStrategy(context, 'scheduler.strategy', given.strategy, rollingUpdate),
     nodeName: given.nodeName,
     hostNetwork: given.hostNetwork ?? false,
     ...resolveListeners(context, given, kubeScheduler, extender.extraArgs),
