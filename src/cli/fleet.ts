@@ -1,5 +1,6 @@
 import { dirname, isAbsolute, join } from 'node:path';
 import { printable } from '../checks/report/text';
+import { append } from '../manifest/namespaced-map';
 import { manifestFiles } from '../output/folder/layout';
 import type { Files } from '../output/folder/survey';
 import { Cluster, FileReference, FleetLayer, readFleet } from '../values/fleet';
@@ -35,10 +36,7 @@ export async function renderFleet(path: string, allowUnknownKeys: boolean | unde
     const name = printable(cluster.name);
     progress.next(name);
     const { rendered, messages } = await attemptCluster(cluster);
-    for (const message of messages) {
-      if (!clustersByMessage.has(message)) clustersByMessage.set(message, []);
-      clustersByMessage.get(message)?.push(name);
-    }
+    for (const message of messages) append(clustersByMessage, message, name);
     if (rendered === undefined) failed.push(name);
     else for (const [file, text] of manifestFiles(rendered.objects)) files.set(`${cluster.name}/${file}`, text);
   }

@@ -1,8 +1,8 @@
-import { writeFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { chmodSync, cpSync, writeFileSync } from 'node:fs';
+import { dirname, join } from 'node:path';
 import { Readable } from 'node:stream';
 import { run } from '../../src/cli/program';
-import { bundledCli, cli, scratch } from '../support/command';
+import { bundledCli, cli, COMMAND, execute, scratch } from '../support/command';
 import { contentsOf } from '../support/folder';
 
 const GOOD = '{ kubeVersion: v1.34.3 }';
@@ -178,4 +178,22 @@ test('only a terminal gets progress, and it is cleared', async () => {
   const err = (text: string) => void (shown += text);
   await run(args, { out: err, err, stdin: () => Readable.from([]), outIsTerminal: true, errIsTerminal: true });
   expect(shown.split('\r\x1b[K')).toEqual(['', '1/2 a', '2/2 b', expect.stringMatching(/out is up to date\.\n$/)]);
+});
+
+test("a cluster's read-only folder is named, and nothing changes", async () => {
+  // Root may write anywhere, so the command runs as nobody then, from a copy that nobody can read.
+  const { folder, args, edit, output } = fleet(`clusters: { a: ${GOOD}, b: ${GOOD} }`, {
+    'user.js': 'if (process.getuid() === 0) process.setuid(65534);',
+  });
+  cpSync(dirname(COMMAND), folder, { recursive: true });
+  chmodSync(folder, 0o777);
+  const render = () => execute(process.execPath, ['--require', './user.js', 'cdk8s-hami.js', ...args], { cwd: folder });
+  expect((await render()).code).toBe(0);
+  const [before, locked] = [output(), join(folder, 'out', 'b')];
+  edit('clusters: { a: { kubeVersion: v1.33.0 }, b: { kubeVersion: v1.33.0 } }');
+  chmodSync(locked, 0o555);
+  const { code, stderr } = await render();
+  chmodSync(locked, 0o755);
+  expect([code, stderr]).toEqual([2, expect.stringContaining(`permission denied (access ${locked})`)]);
+  expect(output()).toEqual(before);
 });

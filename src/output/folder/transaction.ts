@@ -1,5 +1,7 @@
 import {
+  accessSync,
   chmodSync,
+  constants,
   copyFileSync,
   mkdirSync,
   readdirSync,
@@ -90,6 +92,8 @@ export class Transaction {
   exchange(path: string, entries: readonly string[] | undefined, files: ReadonlyMap<string, string>): void {
     const [folder, draft, backup] = [join(this.root, path), this.spareName(), this.spareName()];
     if (entries) {
+      // Else the error would name the draft, which gets the same mode.
+      accessSync(folder, constants.W_OK);
       const refuseNewcomers = (): void => {
         if (readdirSync(backup).every((name) => entries.includes(name))) return;
         throw new FolderError(`A file appeared in ${folder} during this run. Run the command again.`);
