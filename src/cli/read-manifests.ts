@@ -37,12 +37,29 @@ function filesAt(path: string): string[] {
 }
 
 function parseInto(documents: Documents, file: string, bytes: Uint8Array): void {
+  let text = '';
   try {
-    documents.add(file, decodeText(bytes));
+    text = decodeText(bytes);
+    documents.add(file, text);
   } catch (error) {
     if (!(error instanceof YamlError)) throw error;
-    throw new Failure(EXIT.unusable, `${file}${error.line ? `:${error.line}` : ''}: ${error.message}`);
+    const { line, message } = error;
+    if (!line) throw new Failure(EXIT.unusable, `${file}: ${message}`);
+    // A parser's words may quote a password.
+    const cause = /\bkind["']?:\s*["']?Secret\b/.test(documentAround(text, line))
+      ? 'This document holds a Secret and is not valid YAML. Check the indentation and quotes.'
+      : message;
+    throw new Failure(EXIT.unusable, `${file}:${line}: ${cause}`);
   }
+}
+
+function documentAround(text: string, line: number): string {
+  let linesSeen = 0;
+  for (const document of text.split(/\n(?=---)/)) {
+    linesSeen += document.split('\n').length;
+    if (linesSeen >= line) return document;
+  }
+  return text;
 }
 
 function holdsObjects(objects: readonly unknown[]): boolean {

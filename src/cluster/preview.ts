@@ -1,4 +1,5 @@
 import type { Versions } from '../diff/compare';
+import type { Refusal } from '../diff/report';
 import type { KubeObject } from '../manifest/object';
 import { Resource } from '../manifest/resource';
 import { Cluster, lacksRight, placeOf, Write } from './cluster';
@@ -12,6 +13,8 @@ interface Outcome {
   readonly refusal?: string;
   /** The caller may not make the dry run. */
   readonly isUntried?: boolean;
+  /** Its namespace, if the cluster lacks that. */
+  readonly missingNamespace?: string;
 }
 
 /** What a release has in a cluster, and what the server would make of the generated objects. */
@@ -29,15 +32,23 @@ export async function preview(cluster: Cluster, generated: readonly KubeObject[]
   return {
     before: [...objects, ...outcomes.flatMap(({ live }) => live ?? [])],
     after: outcomes.map(({ after }) => after),
-    refused: outcomes.flatMap(({ after, refusal }) =>
-      refusal ? { object: new Resource(after).ref, message: refusal } : [],
-    ),
+    refused: refusalsOf(outcomes),
     notes: [
       untried > 0 &&
         `You may not write ${untried} of the objects, so those were compared without the server's dry run.`,
       unread.length > 0 && `More may be left over: you may not ${unread.join(', ')} across the cluster.`,
     ].filter((note) => note !== false),
   };
+}
+
+function refusalsOf(outcomes: readonly Outcome[]): Refusal[] {
+  const missing = new Set(outcomes.flatMap(({ missingNamespace }) => missingNamespace ?? []));
+  for (const { after } of outcomes) if (after.kind === 'Namespace') missing.delete(after.metadata.name);
+  const message = 'It does not exist. Check -n, or create it first, or set createNamespace.';
+  return [
+    ...[...missing].map((name) => ({ object: { kind: 'Namespace', name }, message })),
+    ...outcomes.flatMap(({ after, refusal }) => (refusal ? { object: new Resource(after).ref, message: refusal } : [])),
+  ];
 }
 
 async function tryOut(cluster: Cluster, object: KubeObject, retries = 2): Promise<Outcome> {
@@ -55,7 +66,10 @@ async function tryOut(cluster: Cluster, object: KubeObject, retries = 2): Promis
   const outcome = { live, after: live ? withOthersFields(object, live) : object };
   if (lacksRight(reply)) return { ...outcome, isUntried: true };
   // Its namespace or its role is yet to be made.
-  if (reply.status === 404) return outcome;
+  if (reply.status === 404) {
+    const lacksNamespace = new Resource(reply.body).get('details', 'kind').text === 'namespaces';
+    return { ...outcome, missingNamespace: lacksNamespace ? place.namespace : undefined };
+  }
   if (reply.status > 500) {
     throw new ClusterError(
       `The dry run of ${new Resource(object)} failed with ${reply.status}, ${reply.message}. Try again.`,

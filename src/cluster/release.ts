@@ -1,9 +1,9 @@
+import { needsNoClearing } from '../diff/status';
 import type { KubeObject } from '../manifest/object';
 import { Resource } from '../manifest/resource';
 import type { Cluster } from './cluster';
 import { ForbiddenError, orForbidden } from './errors';
 import { KIND, KindName } from './kinds';
-import { isFinishedJob } from './status';
 
 /** What marks the objects of one install. */
 export interface Release {
@@ -53,9 +53,7 @@ export async function objectsOfRelease(
   const lists = await Promise.all(INSTALLED_KINDS.flatMap((kind) => selectors.map((selector) => list(kind, selector))));
   const objects = lists.flat().filter((object) => {
     const resource = new Resource(object);
-    return (
-      belongsTo(resource, release) && !resource.get('metadata', 'ownerReferences').exists && !isFinishedJob(resource)
-    );
+    return belongsTo(resource, release) && !needsNoClearing(resource);
   });
   return { objects, unread: [...unread].sort() };
 }

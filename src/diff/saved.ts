@@ -1,6 +1,7 @@
 import type { KubeObject } from '../manifest/object';
 import { isClusterScoped, Resource } from '../manifest/resource';
 import type { Versions } from './compare';
+import { needsNoClearing } from './status';
 
 /** Saved manifests as they would stand in a cluster, beside the generated ones. */
 export function againstSaved(
@@ -11,7 +12,7 @@ export function againstSaved(
   const names = new Set(generated.map(({ kind, metadata }) => `${kind}/${metadata.name}`));
   const withoutNamespace = new Set(generated.filter(({ metadata }) => !metadata.namespace).map(({ kind }) => kind));
   const before = saved
-    .filter((object) => names.has(`${object.kind}/${object.metadata.name}`) || !isPassingHook(object))
+    .filter((object) => names.has(`${object.kind}/${object.metadata.name}`) || !isPassing(new Resource(object)))
     .map((object) => {
       // Helm puts an object that names no namespace into the release's.
       const isPlaced = object.metadata.namespace || isClusterScoped(object.kind) || withoutNamespace.has(object.kind);
@@ -20,7 +21,8 @@ export function againstSaved(
   return { before, after: generated };
 }
 
-/** `helm template` prints such a hook, but Helm deletes it once it has run. */
-function isPassingHook(object: KubeObject): boolean {
-  return new Resource(object).annotation('helm.sh/hook-delete-policy').text?.includes('hook-succeeded') ?? false;
+/** `helm template` prints hooks that Helm deletes once they have run, and `kubectl get` prints pods and old Jobs. */
+function isPassing(resource: Resource): boolean {
+  const deletePolicy = resource.annotation('helm.sh/hook-delete-policy').text ?? '';
+  return deletePolicy.includes('hook-succeeded') || needsNoClearing(resource);
 }

@@ -310,6 +310,35 @@ describe('diff --against', () => {
     expect((await run(saved)).code).toBe(0);
   });
 
+  test('passes over the pods and finished Jobs in what kubectl saved, but not over a Job that still runs', async () => {
+    const job = (name: string, conditions: object[]) => ({
+      apiVersion: 'batch/v1',
+      kind: 'Job',
+      metadata: { name },
+      status: { conditions },
+    });
+    const ownerReferences = [{ kind: 'DaemonSet', name: 'hami-device-plugin' }];
+    const pod = { apiVersion: 'v1', kind: 'Pod', metadata: { name: 'plugin-1', ownerReferences } };
+    const saved = [...generated.objects, pod, job('done', [{ type: 'Complete', status: 'True' }]), job('runs', [])];
+    const { summary } = JSON.parse((await run(saved, '--format', 'json')).stdout);
+    expect(summary.leftOver).toEqual([{ kind: 'Job', name: 'runs', namespace: 'kube-system' }]);
+  });
+
+  test.each(['*hunter2', '!hunter2', '|hunter2', '>hunter2'])(
+    'does not quote the broken value %s of a Secret',
+    async (value) => {
+      const broken = (kind: string) =>
+        `kind: Secret\n---\ndata:\n  password: ${value}\nkind: ${kind}\n---\nkind: Secret\n`;
+      expect(await cli([...DIFF, '--against', '-'], broken('Secret'))).toEqual({
+        code: 2,
+        stdout: '',
+        stderr:
+          'error: <stdin>:4: This document holds a Secret and is not valid YAML. Check the indentation and quotes.\n',
+      });
+      expect((await cli([...DIFF, '--against', '-'], broken('ConfigMap'))).stderr).toContain(value);
+    },
+  );
+
   test('prints the summary first, folds what repeats, and keeps odd names inert', async () => {
     const saved = edited((install) => {
       for (const binding of install.all('RoleBinding')) binding.metadata.labels['helm.sh/chart'] = 'hami';

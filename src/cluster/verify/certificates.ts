@@ -99,5 +99,7 @@ function staysValid(snapshot: Snapshot, { chain, source, isRenewed }: Served): V
     if (from > now) return failed(`${subject} is not valid before ${day(from)}. Check the clocks.`);
     if (to - now < margin) return failed(`${subject} ${to < now ? 'expired' : 'expires'} on ${day(to)}. Renew it.`);
   }
+  // The CA is in the webhook's caBundle.
+  needListed(snapshot, 'MutatingWebhookConfiguration');
   return passed(`The certificate in ${source} is valid until ${day(Math.min(...[...chain, ...signers].map(end)))}.`);
 }

@@ -2,7 +2,7 @@ import { ROLE_LABEL } from '../../checks/links/pods';
 import { selectedBy } from '../../checks/links/services';
 import type { Resource } from '../../manifest/resource';
 import { formatSelector, mapSelector } from '../../manifest/selector';
-import { hasCondition } from '../status';
+import { hasCondition } from '../../diff/status';
 import { probe } from './probe';
 import { Check, failed, nameSome, passed, Verdict } from './report';
 import { listLive, needListed, Snapshot } from './snapshot';

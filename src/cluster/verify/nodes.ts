@@ -1,10 +1,11 @@
+import { hasCondition } from '../../diff/status';
 import type { Field } from '../../manifest/field';
 import { memoize } from '../../manifest/object-index';
 import type { Resource } from '../../manifest/resource';
 import { formatSelector, matches, meets } from '../../manifest/selector';
 import type { Workload } from '../../manifest/workload';
 import { ForbiddenError, orForbidden } from '../errors';
-import { probePlugins } from './probe';
+import { podsOf, probePlugins } from './probe';
 import { Check, count, failed, nameSome, notTried, passed, PluginNode } from './report';
 import { listLive, Snapshot } from './snapshot';
 
@@ -34,6 +35,15 @@ export function checkNodes(snapshot: Snapshot): Promise<Check>[] {
       const empty = nodes.filter(({ gpus }) => gpus === 0).map(({ name }) => name);
       if (nodes.length === 0) return notTried('The plugin runs on no node.');
       if (empty.length > 0) return failed(`No GPUs are registered on ${nameSome(empty)}. Read the plugin's log there.`);
+      // The annotation outlives the pod that wrote it.
+      const ready = (await podsOf(snapshot, workload)).filter((pod) => hasCondition(pod, 'Ready'));
+      const served = new Set(ready.map((pod) => pod.get('spec', 'nodeName').text));
+      const stale = nodes.map(({ name }) => name).filter((name) => !served.has(name));
+      if (stale.length > 0) {
+        return failed(
+          `GPUs are registered on ${nameSome(stale)}, but no plugin is ready there. Read its pod's events and log.`,
+        );
+      }
       return passed(`${nameSome(nodes.map(({ name, gpus }) => `${name} has ${count(gpus, 'GPU')}`))}.`);
     }),
   ];

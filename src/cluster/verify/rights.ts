@@ -2,7 +2,7 @@ import { ApiCall, apiCallsOf, formatApiCalls } from '../../checks/hami/api-calls
 import { append } from '../../manifest/namespaced-map';
 import { formatAccount } from '../../manifest/rbac';
 import type { Workload } from '../../manifest/workload';
-import { isFinishedJob } from '../status';
+import { isFinishedJob } from '../../diff/status';
 import { probe } from './probe';
 import { Check, count, failed, notTried, passed, Verdict } from './report';
 import { needConfig, Snapshot } from './snapshot';
@@ -13,10 +13,13 @@ export function checkRights(snapshot: Snapshot): Promise<Check>[] {
   for (const workload of snapshot.install.workloads) {
     if (!isFinishedJob(workload.resource)) append(byAccount, formatAccount(workload.account), workload);
   }
-  return [...byAccount].map(async ([name, workloads]) => {
+  const checks = [...byAccount].map(async ([name, workloads]) => {
     const check = await probe('rights', () => review(snapshot, workloads));
     return { ...check, reason: `${name}: ${check.reason}` };
   });
+  const refusal = snapshot.install.plugins.length === 0 && snapshot.unlisted.get('DaemonSet');
+  if (!refusal) return checks;
+  return [...checks, probe('rights', () => notTried(`The plugin's account: You may not ${refusal.action}.`))];
 }
 
 async function review(snapshot: Snapshot, workloads: readonly Workload[]): Promise<Verdict> {

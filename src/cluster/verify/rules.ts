@@ -8,7 +8,7 @@ import { rbacOf } from '../../manifest/rbac';
 import { formatRef, ObjectRef, Resource } from '../../manifest/resource';
 import type { KindName } from '../kinds';
 import { belongsTo } from '../release';
-import { isFinishedJob } from '../status';
+import { isFinishedJob } from '../../diff/status';
 import { releaseOf } from './find';
 import { count, failed, notTried, passed, Verdict } from './report';
 import { filesOf, Snapshot } from './snapshot';
@@ -36,11 +36,10 @@ export function checkRules(snapshot: Snapshot): { verdict: Verdict; findings: Fi
   const findings = checkManifests(objects.filter(isActive).map(withoutPromises), options).filter(
     ({ object, related }) => !object || isMember(object) || isMember(related?.object),
   );
-  const [errors, warnings] = ['error', 'warning'].map((wanted) =>
-    findings.filter(({ severity }) => severity === wanted),
-  );
-  const tally = `${count(errors?.length ?? 0, 'error')} and ${count(warnings?.length ?? 0, 'warning')}`;
-  const ids = [...new Set(errors?.map(({ rule }) => rule))];
+  const errors = findings.filter(({ severity }) => severity === 'error');
+  const warnings = findings.filter(({ severity }) => severity === 'warning');
+  const tally = `${count(errors.length, 'error')} and ${count(warnings.length, 'warning')}`;
+  const ids = [...new Set(errors.map(({ rule }) => rule))];
   if (ids.length > 0) return { verdict: failed(`${tally}. The errors are of ${ids.join(', ')}.`), findings };
   const verdict =
     actions.length > 0 ? notTried(`${gap} The rest has ${tally}.`) : passed(`${tally} in ${members.size} objects.`);

@@ -25,16 +25,25 @@ export function diffSuite(live: Live) {
     await live.plane.apply(await manifests(inputs(release, ...settings)), ...flags);
   }
 
-  test('before a first install all is new, though the namespace and the CRDs are missing', async () => {
+  test('before a first install all is new, and a missing namespace or CRD is a refusal', async () => {
     const args = inputs('first', 'scheduler.certManager.enabled=true');
     const report = await diff(args);
     expect(names(report.added)).toEqual(
       parseManifests(await manifests(args)).map(({ kind, metadata }) => `${kind} ${metadata.name}`),
     );
-    expect(new Set(report.summary.refused.map(({ message }: any) => message.replace(/\. .*/, '')))).toEqual(
+    const [namespace, ...refused] = report.summary.refused;
+    expect(namespace).toEqual({
+      object: { kind: 'Namespace', name: 'first' },
+      message: expect.stringContaining('does not exist'),
+    });
+    expect(new Set(refused.map(({ message }: any) => message.replace(/\. .*/, '')))).toEqual(
       new Set(['Issuer', 'Certificate'].map((kind) => `The cluster has no ${kind} in cert-manager.io/v1`)),
     );
     expect([report.code, report.changed, report.summary.leftOver]).toEqual([1, [], []]);
+  });
+
+  test('a missing namespace is no refusal when the manifests hold it', async () => {
+    expect((await diff(inputs('first', 'createNamespace=true'))).summary.refused).toEqual([]);
   });
 
   describe('after an apply', () => {

@@ -26,6 +26,11 @@ function matching(expected: Reasons) {
   return Object.fromEntries(Object.entries(expected).map(([id, pattern]) => [id, expect.stringMatching(pattern)]));
 }
 
+function rulesOfTheManual(): any[] {
+  const page = readFileSync(join(__dirname, '../../../docs/live-cluster.md'), 'utf8');
+  return parseManifests(/```yaml\n(.*?)```/s.exec(page)![1])[0].rules;
+}
+
 export function verifySuite(live: Live) {
   const hami = new RunningHami(live);
   const repairs: (() => Promise<unknown>)[] = [];
@@ -286,6 +291,11 @@ export function verifySuite(live: Live) {
         () => edit('/api/v1/nodes/gpu-2', ({ metadata }) => delete metadata.annotations[REGISTER]),
         { 'registered-gpus': /No GPUs are registered on gpu-2\./ },
       ],
+      [
+        'a plugin that registered its GPUs and then crashed',
+        () => edit(`${CORE}/pods/plugin-gpu-2/status`, ({ status }) => (status.conditions[0].status = 'False')),
+        { 'registered-gpus': /on gpu-2, but no plugin is ready there/ },
+      ],
     ];
 
     test.each(BREAKAGES)('reports %s', async (_, breakIt, expected) => {
@@ -347,13 +357,27 @@ export function verifySuite(live: Live) {
     });
 
     test('the rights that the manual lists are enough for every check', async () => {
-      const page = readFileSync(join(__dirname, '../../../docs/live-cluster.md'), 'utf8');
-      const [role] = parseManifests(/```yaml\n(.*?)```/s.exec(page)![1]);
-      await live.grant('stranger', role.rules);
+      await live.grant('stranger', rulesOfTheManual());
       deleteLater(`${RBAC}/clusterrolebindings/stranger`);
       await live.settled(async () => {
         const report = await live.json(['verify'], 'stranger');
         expect(report.checks.filter(({ status }: any) => status !== 'passed')).toEqual([]);
+      });
+    });
+
+    test("an unseen CA and an unseen plugin's account are not tried", async () => {
+      const rules = rulesOfTheManual().map((rule) => ({
+        ...rule,
+        apiGroups: rule.apiGroups.filter((group: string) => group !== 'admissionregistration.k8s.io'),
+        resources: rule.resources.filter((resource: string) => resource !== 'daemonsets'),
+      }));
+      await live.grant('stranger', rules);
+      deleteLater(`${RBAC}/clusterrolebindings/stranger`);
+      await live.settled(async () => {
+        expect(reasons(await live.json(['verify'], 'stranger'), 'not-tried')).toMatchObject({
+          'certificate-expiry': 'You may not list mutatingwebhookconfigurations.',
+          rights: "The plugin's account: You may not list daemonsets.",
+        });
       });
     });
 
