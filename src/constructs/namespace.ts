@@ -1,5 +1,5 @@
 import * as k8s from '../../imports/k8s';
-import { NEVER_PRUNE, Objects } from './shared/objects';
+import { NEVER_PRUNE, Objects } from './common/objects';
 
 /** The Namespace, at the strictest Pod Security level that admits the install's pods. */
 export function addNamespace(objects: Objects): void {

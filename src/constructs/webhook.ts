@@ -4,7 +4,7 @@ import type { LabelRequirement, LabelSelector, Plain } from '../model/props/kube
 import type { HamiRelease } from '../model/releases';
 import type { Webhook } from '../model/resolve/webhook';
 import type { HamiService } from './component';
-import { Objects, unlessEmpty } from './shared/objects';
+import { Objects, unlessEmpty } from './common/objects';
 import { injectCaFromCertificate } from './tls/cert-manager';
 
 type Entry = Plain<k8s.MutatingWebhook>;

@@ -1,6 +1,6 @@
 import { NodeAgentPolicy, NodeAgentWrites } from '../../policies/node-agent-policy';
-import type { Objects } from '../shared/objects';
-import type { Identity } from '../shared/rbac';
+import type { Objects } from '../common/objects';
+import type { Identity } from '../common/rbac';
 
 const REMEDY =
   'If HAMi needs this write, set admissionPolicies.mode to warn and report it to cdk8s-hami; if not, suspect the node.';

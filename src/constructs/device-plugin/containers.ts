@@ -2,9 +2,9 @@ import type { Installation } from '../../model/installation';
 import { PORTS } from '../../model/ports';
 import type { EnvVar } from '../../model/props/kubernetes';
 import type { DevicePlugin } from '../../model/resolve/device-plugin';
-import { DEVICE_CONFIG_MOUNT } from '../shared/device-config';
-import { container, ContainerSpec, fromField, scalar, variables } from '../shared/pod';
-import { flags, shellWord } from '../shared/text';
+import { DEVICE_CONFIG_MOUNT } from '../common/device-config';
+import { container, ContainerSpec, fromField, scalar, variables } from '../common/pod';
+import { flags, shellWord } from '../common/text';
 import type { Attachment } from './volumes';
 
 export const NODE_NAME = fromField('NODE_NAME', 'spec.nodeName');

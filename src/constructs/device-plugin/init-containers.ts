@@ -1,8 +1,8 @@
 import type { Installation } from '../../model/installation';
 import type { SecurityContext } from '../../model/props/kubernetes';
 import type { DevicePlugin } from '../../model/resolve/device-plugin';
-import { container, ContainerSpec } from '../shared/pod';
-import { literal } from '../shared/text';
+import { container, ContainerSpec } from '../common/pod';
+import { literal } from '../common/text';
 import { Attachment, sharedFolders } from './volumes';
 
 export interface InitContainer {

@@ -1,7 +1,7 @@
 import type { Installation } from '../../model/installation';
 import type { EnvVar } from '../../model/props/kubernetes';
 import type { HamiService } from '../component';
-import { variables } from '../shared/pod';
+import { variables } from '../common/pod';
 import type { Attachment } from './volumes';
 
 const CA_FOLDER = '/etc/hami/numa-refit-ca';

@@ -2,7 +2,7 @@ import type * as k8s from '../../../imports/k8s';
 import type { Installation } from '../../model/installation';
 import type { Plain } from '../../model/props/kubernetes';
 import type { DevicePlugin } from '../../model/resolve/device-plugin';
-import type { Mount, Volume } from '../shared/pod';
+import type { Mount, Volume } from '../common/pod';
 
 /** A volume, and where a container mounts it. A pod has exactly the volumes that its containers attach. */
 export interface Attachment {

@@ -1,7 +1,7 @@
 import type { Installation } from '../../model/installation';
-import { DEVICE_CONFIG_MOUNT } from '../shared/device-config';
-import { container, ContainerSpec, fromField, RESTRICTED_CONTAINER, scalar, variables } from '../shared/pod';
-import { flags } from '../shared/text';
+import { DEVICE_CONFIG_MOUNT } from '../common/device-config';
+import { container, ContainerSpec, fromField, RESTRICTED_CONTAINER, scalar, variables } from '../common/pod';
+import { flags } from '../common/text';
 
 export const TLS_MOUNT = { name: 'tls-config', mountPath: '/tls' };
 

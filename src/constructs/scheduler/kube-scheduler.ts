@@ -3,10 +3,10 @@ import { PORTS } from '../../model/ports';
 import type { KubeScheduler } from '../../model/resolve/kube-scheduler';
 import { alwaysQuoted } from '../../yaml/quote';
 import { writeYaml } from '../../yaml/write';
-import { ConfigFile } from '../shared/config-file';
-import type { Objects } from '../shared/objects';
-import { container, ContainerSpec, RESTRICTED_CONTAINER, scalar } from '../shared/pod';
-import { flags } from '../shared/text';
+import { ConfigFile } from '../common/config-file';
+import type { Objects } from '../common/objects';
+import { container, ContainerSpec, RESTRICTED_CONTAINER, scalar } from '../common/pod';
+import { flags } from '../common/text';
 
 export const SCHEDULER_CONFIG_VOLUME = 'scheduler-config';
 const FILE_NAME = 'config.yaml';

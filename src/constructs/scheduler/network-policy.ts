@@ -2,8 +2,8 @@ import * as k8s from '../../../imports/k8s';
 import { selectorLabels } from '../../model/names';
 import type { NetworkPeer, Plain } from '../../model/props/kubernetes';
 import type { NetworkPolicyProps } from '../../model/props/scheduler';
-import type { Objects } from '../shared/objects';
-import { scalar } from '../shared/pod';
+import type { Objects } from '../common/objects';
+import { scalar } from '../common/pod';
 
 /** Where an API server runs as a pod, or the agents that tunnel its calls do. */
 const CONTROL_PLANE_PODS: NetworkPeer = {

@@ -1,5 +1,5 @@
 import type { Installation } from '../../model/installation';
-import { allow, Identity } from '../shared/rbac';
+import { allow, Identity } from '../common/rbac';
 
 const LEASES = 'leases.coordination.k8s.io';
 const READ = ['get', 'list', 'watch'];

@@ -4,8 +4,8 @@ import type { Installation } from '../../model/installation';
 import type { StringMap } from '../../model/props/kubernetes';
 import type { CertManagerTls } from '../../model/resolve/tls';
 import type { HamiService } from '../component';
-import { Certificate, Issuer } from '../shared/custom-kinds';
-import { madeElsewhere, Objects, unlessEmpty } from '../shared/objects';
+import { Certificate, Issuer } from '../common/custom-kinds';
+import { madeElsewhere, Objects, unlessEmpty } from '../common/objects';
 
 const TEN_YEARS = '87600h0m0s';
 

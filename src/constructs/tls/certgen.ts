@@ -3,11 +3,11 @@ import * as k8s from '../../../imports/k8s';
 import { ManifestObject } from '../../kube/objects';
 import type { CertgenTls } from '../../model/resolve/tls';
 import type { HamiService } from '../component';
-import { sha256 } from '../shared/config-file';
-import type { Objects } from '../shared/objects';
-import { container, podTemplate, RESTRICTED_CONTAINER, restrictedPod } from '../shared/pod';
-import { allow, Identity } from '../shared/rbac';
-import { flags } from '../shared/text';
+import { sha256 } from '../common/config-file';
+import type { Objects } from '../common/objects';
+import { container, podTemplate, RESTRICTED_CONTAINER, restrictedPod } from '../common/pod';
+import { allow, Identity } from '../common/rbac';
+import { flags } from '../common/text';
 
 const HASH_LENGTH = 8;
 /** A Job's name becomes a label of its pods. */

@@ -1,4 +1,4 @@
-import { sha256 } from '../../constructs/shared/config-file';
+import { sha256 } from '../../constructs/common/config-file';
 import type { KubeObject } from '../../manifest/object';
 import { isRecord } from '../../yaml/node';
 import { writeYaml } from '../../yaml/write';
