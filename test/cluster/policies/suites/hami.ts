@@ -123,7 +123,9 @@ export function hamiSuite(cluster: Cluster) {
   });
 
   test("without the policies, RBAC alone lets the plugin write the other Node: the table's control", async () => {
-    const plugin = await pluginOf('unconfined', { admissionPolicies: { enabled: false } });
+    const { hami, warnings } = await installHami(cluster, 'unconfined', { admissionPolicies: { enabled: false } });
+    expect(warnings).toEqual([expect.stringContaining('[agent-unconfined]')]);
+    const plugin = await agentOf(hami.devicePlugin);
     expectAll(await plugin.tries({ cordon: forbidden['other Node: cordon'] }), 'allowed');
   });
 }

@@ -155,7 +155,9 @@ export function webhookSuite(cluster: Cluster) {
       const { plane } = cluster;
       const standIn = new StandIn(plane.caFile);
       try {
-        const { objects } = await install({ hamiVersion, webhook: { url: await standIn.start() } });
+        const { objects, warnings } = await install({ hamiVersion, webhook: { url: await standIn.start() } });
+        // No object leads to the stand-in's port, and the checks say so of both entries.
+        expect(warnings).toEqual(Array(2).fill(expect.stringContaining('[webhook-url]')));
         const { metadata, webhooks } = objects.find(({ kind }) => kind === 'MutatingWebhookConfiguration');
         const value = readFileSync(plane.caFile, 'base64');
         await plane.must(
