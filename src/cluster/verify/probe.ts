@@ -1,4 +1,5 @@
 import type { Container } from '../../manifest/container';
+import { memoize } from '../../manifest/object-index';
 import { formatSelector, labelSelector } from '../../manifest/selector';
 import type { Resource } from '../../manifest/resource';
 import type { Workload } from '../../manifest/workload';
@@ -32,6 +33,13 @@ export function probePlugins(
   ];
 }
 
-export function podsOf(snapshot: Snapshot, { resource, namespace }: Workload): Promise<Resource[]> {
-  return listLive(snapshot, 'Pod', namespace, formatSelector(labelSelector(resource.get('spec', 'selector'))));
+const podLists = memoize((snapshot: Snapshot) =>
+  memoize(({ resource, namespace }: Workload) =>
+    listLive(snapshot, 'Pod', namespace, formatSelector(labelSelector(resource.get('spec', 'selector')))),
+  ),
+);
+
+/** Listed once, since several probes ask and a plugin has a pod on every GPU node. */
+export function podsOf(snapshot: Snapshot, workload: Workload): Promise<Resource[]> {
+  return podLists(snapshot)(workload);
 }
