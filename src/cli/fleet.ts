@@ -1,5 +1,5 @@
 import { dirname, isAbsolute, join } from 'node:path';
-import { printable } from '../checks/report/text';
+import { nameSome, printable } from '../checks/report/text';
 import { append } from '../manifest/namespaced-map';
 import { manifestFiles } from '../output/folder/layout';
 import type { Files } from '../output/folder/survey';
@@ -42,17 +42,12 @@ export async function renderFleet(path: string, allowUnknownKeys: boolean | unde
   }
   progress.clear();
 
-  io.err([...clustersByMessage].map(([message, names]) => `[${abridged(names)}] ${message}`).join(''));
+  io.err([...clustersByMessage].map(([message, names]) => `[${nameSome(names, MAX_NAMED)}] ${message}`).join(''));
   if (failed.length === 0) return files;
   throw new Failure(
     loader.metUnreadableFile ? EXIT.unusable : EXIT.wrong,
     `${failed.length} of ${fleet.clusters.length} clusters failed, so nothing was written: ${failed.join(', ')}.`,
   );
-}
-
-function abridged(names: readonly string[]): string {
-  const more = names.length > MAX_NAMED ? ` and ${names.length - MAX_NAMED} more` : '';
-  return names.slice(0, MAX_NAMED).join(', ') + more;
 }
 
 /** Reads each file once, however many clusters name it. */

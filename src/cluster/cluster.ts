@@ -1,5 +1,5 @@
 import type { KubeObject } from '../manifest/object';
-import type { Access, Account } from '../manifest/rbac';
+import { Access, Account, userNameOf } from '../manifest/rbac';
 import { listItems, Resource } from '../manifest/resource';
 import { ClusterError, ForbiddenError } from './errors';
 import { ConfigChoice, impersonateExtra, loadConfig } from './kubeconfig';
@@ -38,10 +38,6 @@ export function placeOf({ apiVersion, kind, metadata }: KubeObject): Place {
 /** Whether authorisation refused a request, and not admission, which answers 403 too. */
 export function lacksRight({ status, message }: Reply): boolean {
   return status === 403 && /cannot \w+ resource|attempting to grant RBAC permissions|^Forbidden$/.test(message);
-}
-
-function userNameOf({ namespace, name }: Account): string {
-  return `system:serviceaccount:${namespace}:${name}`;
 }
 
 /** A cluster that can be read, asked and tried. No method can change it. */

@@ -1,10 +1,10 @@
 import { ApiObject, JsonPatch } from 'cdk8s';
 import type { Construct } from 'constructs';
 import { applyOperation, JsonPatchError, Operation } from 'fast-json-patch';
+import { hasIdentity } from '../manifest/object';
 import { nearest } from '../model/nearest';
 import type { Patch, PatchOperation } from '../model/props/hami';
 import type { Report } from '../model/report';
-import { isRecord } from '../yaml/node';
 
 const CAUSES: Readonly<Record<string, string>> = {
   OPERATION_PATH_UNRESOLVABLE: 'has nothing at this path',
@@ -54,9 +54,5 @@ function failureOf(json: unknown, operation: Operation): string | undefined {
   } catch (error) {
     return (error instanceof JsonPatchError && CAUSES[error.name]) || 'has no such path';
   }
-  const isObject =
-    isRecord(json) &&
-    isRecord(json['metadata']) &&
-    [json['apiVersion'], json['kind'], json['metadata']['name']].every((field) => typeof field === 'string');
-  return isObject ? undefined : 'would be left without an apiVersion, a kind or a name';
+  return hasIdentity(json) ? undefined : 'would be left without an apiVersion, a kind or a name';
 }

@@ -1,3 +1,5 @@
+import { isRecord } from '../yaml/node';
+
 /** A Kubernetes object as plain data. */
 export interface KubeObject {
   readonly apiVersion: string;
@@ -10,6 +12,12 @@ export interface KubeObject {
     readonly [field: string]: unknown;
   };
   readonly [field: string]: unknown;
+}
+
+/** Whether a value has an apiVersion, a kind and a name. */
+export function hasIdentity(value: unknown): value is KubeObject {
+  if (!isRecord(value) || !isRecord(value['metadata'])) return false;
+  return [value['apiVersion'], value['kind'], value['metadata']['name']].every((field) => typeof field === 'string');
 }
 
 /** A Job's name without the hash that makes it unique. Any other object's name. */

@@ -39,6 +39,10 @@ export function formatAccount({ name, namespace }: Account): string {
   return namespace === undefined ? name : `${namespace}/${name}`;
 }
 
+export function userNameOf({ namespace, name }: Account): string {
+  return `system:serviceaccount:${namespace}:${name}`;
+}
+
 /** The account in `system:serviceaccount:NAMESPACE:NAME`. */
 export function parseUsername(username: string): Account | undefined {
   const [, namespace, name] = /^system:serviceaccount:([^:]+):([^:]+)$/.exec(username) ?? [];

@@ -1,10 +1,7 @@
 import { KubeObject, stableName } from '../manifest/object';
+import { formatRef } from '../manifest/resource';
 import type { Kinds, ObjectOfKind } from './kinds';
 import { Manifests, objectsOf } from './manifests';
-
-function describe({ kind, metadata }: KubeObject): string {
-  return `${kind} ${metadata.namespace ? `${metadata.namespace}/` : ''}${metadata.name}`;
-}
 
 /**
  * The one object of this kind and, if given, of this name: `NAME` or `NAMESPACE/NAME`. A Job is found without its
@@ -24,7 +21,8 @@ export function findObject<Kind extends keyof Kinds | (string & {})>(
 
   const wanted = name === undefined ? kind : `${kind} ${name}`;
   const shown = [found, ofKind, objects].find((list) => list.length > 0) ?? [];
-  const list = shown.map((object) => `\n  ${describe(object)}`).join('') || ' nothing';
+  const list =
+    shown.map((object) => `\n  ${formatRef({ ...object.metadata, kind: object.kind })}`).join('') || ' nothing';
   throw new Error(
     found.length === 0
       ? `There is no ${wanted}. There is:${list}`

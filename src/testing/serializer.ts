@@ -1,4 +1,5 @@
-import { KubeObject, stableName } from '../manifest/object';
+import { hasIdentity, KubeObject, stableName } from '../manifest/object';
+import { formatRef } from '../manifest/resource';
 import { isRecord } from '../yaml/node';
 import { writeYaml } from '../yaml/write';
 
@@ -30,8 +31,7 @@ function isSynthesisable(value: unknown): value is { toJson(): unknown } {
 
 function isKubeObject(value: unknown): value is KubeObject {
   // A construct has these fields too, but is no data.
-  if (!isRecord(value) || 'toJson' in value || !isRecord(value['metadata'])) return false;
-  return [value['apiVersion'], value['kind'], value['metadata']['name']].every((field) => typeof field === 'string');
+  return hasIdentity(value) && !('toJson' in value);
 }
 
 /** By code point, so that the order is the same in every locale. */
@@ -62,7 +62,7 @@ function print(objects: readonly KubeObject[], options: SerializerOptions): stri
     const { kind, metadata } = object;
     const hashed = options.maskChecksums && stableName(object) !== metadata.name;
     const name = hashed ? `${stableName(object)}-<checksum>` : metadata.name;
-    const title = `# ${kind} ${metadata.namespace ? `${metadata.namespace}/` : ''}${name}\n`;
+    const title = `# ${formatRef({ kind, name, namespace: metadata.namespace })}\n`;
     return title + writeYaml(tidy({ ...object, metadata: { ...metadata, name } }, options));
   });
   return documents.sort(compare).join('---\n').trimEnd();

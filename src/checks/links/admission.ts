@@ -8,6 +8,9 @@ const NODE_CLAIM = 'authentication.kubernetes.io/node-name';
 
 const QUOTED_USERNAME = /(?<=['"])system:serviceaccount:[-a-z0-9]+:[-.a-z0-9]*[a-z0-9](?=['"])/g;
 
+/** The first minor version of Kubernetes that has the policies, and puts a node's name into pods' tokens. */
+export const POLICIES_SINCE = 30;
+
 export const POLICY_KINDS = [
   { policy: 'ValidatingAdmissionPolicy', binding: 'ValidatingAdmissionPolicyBinding' },
   { policy: 'MutatingAdmissionPolicy', binding: 'MutatingAdmissionPolicyBinding' },

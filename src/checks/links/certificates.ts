@@ -41,8 +41,17 @@ export function hostsOf(index: ObjectIndex, served: SecretKey): { names: readonl
   const supply = supplyOf(index, served.secret);
   if (supply?.hosts) return supply.hosts;
   const [leaf] = certificatesIn(index, served);
-  const entries = leaf && [...(leaf.subjectAltName ?? '').matchAll(/(?:^|, )(?:DNS|IP Address):([^,]+)/g)];
-  return entries && { names: entries.map(([, name = '']) => name), at: supply?.at };
+  return leaf && { names: altNamesOf(leaf), at: supply?.at };
+}
+
+/** The DNS names and addresses that a certificate is for. */
+export function altNamesOf({ subjectAltName }: X509Certificate): string[] {
+  return [...(subjectAltName ?? '').matchAll(/(?:^|, )(?:DNS|IP Address):([^,]+)/g)].map(([, name = '']) => name);
+}
+
+/** The certificates in a webhook's `caBundle`. */
+export function authoritiesIn(caBundle: Field): X509Certificate[] {
+  return parseCertificates(Buffer.from(caBundle.text ?? '', 'base64').toString());
 }
 
 /** Matches as Go's TLS client does: any case, a closing dot, and a wildcard for one label. */

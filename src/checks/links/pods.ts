@@ -57,6 +57,7 @@ const daemonSetIndexOf = memoize((index: ObjectIndex) => {
   return daemonSets;
 });
 
-export function daemonSetsIn(index: ObjectIndex, namespace: string | undefined): readonly Workload[] {
+/** Without a namespace, all of them. */
+export function daemonSetsIn(index: ObjectIndex, namespace?: string): readonly Workload[] {
   return daemonSetIndexOf(index).get(namespace, '');
 }

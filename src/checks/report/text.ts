@@ -35,6 +35,12 @@ function countFindings(findings: readonly Finding[]): string {
   }).join(', ');
 }
 
+/** The first few of a list, and a count of the rest. */
+export function nameSome(names: readonly string[], most = 10): string {
+  const rest = names.length - most;
+  return names.slice(0, most).join(', ') + (rest > 0 ? ` and ${rest} more` : '');
+}
+
 /** Names come from anyone's files, and must not move the cursor or start a line of their own. */
 export function printable(text: string): string {
   return text.replace(/[\p{Cc}\u2028\u2029]/gu, (char) => `\\u${char.charCodeAt(0).toString(16).padStart(4, '0')}`);

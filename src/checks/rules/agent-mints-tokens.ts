@@ -1,6 +1,6 @@
 import { formatAccount } from '../../manifest/rbac';
-import { workloadsOf } from '../../manifest/workload';
 import { openWrites, TOKEN_REQUEST } from '../links/agent-writes';
+import { daemonSetsIn } from '../links/pods';
 import type { Rule } from '../rule';
 
 export const agentMintsTokens: Rule = {
@@ -11,7 +11,7 @@ export const agentMintsTokens: Rule = {
   severities: { warning: 'unless an enforced admission policy looks at its token requests' },
   fix: 'Remove the grant on serviceaccounts/token, and mount a projected token instead.',
   *check(index) {
-    for (const agent of workloadsOf(index).filter(({ isDaemonSet }) => isDaemonSet)) {
+    for (const agent of daemonSetsIn(index)) {
       for (const { grant } of openWrites(index, agent, [TOKEN_REQUEST])) {
         yield {
           severity: 'warning',

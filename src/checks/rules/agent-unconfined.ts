@@ -1,12 +1,11 @@
 import type { ObjectIndex } from '../../manifest/object-index';
 import { formatAccount } from '../../manifest/rbac';
-import { Workload, workloadsOf } from '../../manifest/workload';
-import type { Write } from '../links/admission';
+import type { Workload } from '../../manifest/workload';
+import { POLICIES_SINCE, Write } from '../links/admission';
 import { CROSS_NODE_WRITES, formatWrite, openWrites } from '../links/agent-writes';
 import { claimGrantsOf, GRANULAR_CLAIMS_SINCE } from '../links/claim-grants';
+import { daemonSetsIn } from '../links/pods';
 import type { Rule } from '../rule';
-
-const POLICIES_SINCE = 30;
 
 export const agentUnconfined: Rule = {
   id: 'agent-unconfined',
@@ -18,7 +17,7 @@ export const agentUnconfined: Rule = {
   severities: { warning: 'when no policy matches the write', info: 'when the policy only warns or audits' },
   fix: 'Confine the account with ValidatingAdmissionPolicies, as `NodeAgentPolicy` does, or remove the grants.',
   *check(index, { kubeMinor = POLICIES_SINCE }) {
-    for (const agent of workloadsOf(index).filter(({ isDaemonSet }) => isDaemonSet)) {
+    for (const agent of daemonSetsIn(index)) {
       const open = openWrites(index, agent, CROSS_NODE_WRITES).filter(
         ({ write }) => !isConfinedByServer(index, agent, write, kubeMinor),
       );

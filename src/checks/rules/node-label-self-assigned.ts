@@ -1,5 +1,5 @@
 import { formatSelector } from '../../manifest/selector';
-import { workloadsOf } from '../../manifest/workload';
+import { daemonSetsIn } from '../links/pods';
 import type { Rule } from '../rule';
 
 const RESERVED = /^([^/]*\.)?(kubernetes|k8s)\.io\//;
@@ -16,7 +16,7 @@ export const nodeLabelSelfAssigned: Rule = {
   severities: { info: 'always' },
   fix: 'Select nodes by a label under `node-restriction.kubernetes.io/`, which no kubelet can set.',
   *check(index) {
-    for (const workload of workloadsOf(index).filter(({ isDaemonSet }) => isDaemonSet)) {
+    for (const workload of daemonSetsIn(index)) {
       if (!workload.containers.some(({ field }) => field.get('securityContext', 'privileged').isTrue)) continue;
       const open = workload.nodeSelectors
         .map((selector) =>

@@ -1,6 +1,6 @@
 import type { Field } from '../../manifest/field';
 import { append } from '../../manifest/namespaced-map';
-import { admissionPoliciesOf } from '../links/admission';
+import { admissionPoliciesOf, POLICIES_SINCE } from '../links/admission';
 import type { Rule } from '../rule';
 
 /** The minor version of Kubernetes that stopped serving each of these, as `group/version` or with a resource. */
@@ -25,8 +25,6 @@ const REMOVED_IN = new Map([
     (resource) => [`resource.k8s.io/v1alpha3/${resource}`, 34] as const,
   ),
 ]);
-/** No older server has admission policies. */
-const OLDEST = 30;
 const DRA_STABLE_SINCE = 34;
 const NEVER_SERVED = 0;
 
@@ -46,7 +44,7 @@ export const policyApiVersion: Rule = {
       for (const match of rules.flatMap(matchesOf)) append(matched, `${match.resource} in "${match.group}"`, match);
       for (const [what, versions] of matched) {
         const lastUntil = Math.max(...versions.map(removedIn));
-        const isGone = lastUntil <= (kubeMinor ?? OLDEST);
+        const isGone = lastUntil <= (kubeMinor ?? POLICIES_SINCE);
         const isOff =
           (kubeMinor ?? 0) >= DRA_STABLE_SINCE &&
           versions.every((each) => isDraBeta(each) || removedIn(each) < Infinity);

@@ -1,9 +1,9 @@
 import { NamespacedMap } from '../../manifest/namespaced-map';
 import { formatRef } from '../../manifest/resource';
 import { sourcesOf } from '../../manifest/volumes';
-import { workloadsOf } from '../../manifest/workload';
 import { containersOf, runsHami } from '../hami/components';
 import { fileAt } from '../links/files';
+import { daemonSetsIn } from '../links/pods';
 import { certgenKey, supplyOf } from '../links/supplies';
 import type { Rule } from '../rule';
 
@@ -21,7 +21,7 @@ export const privateKeyOnNodes: Rule = {
       const file = path ? fileAt(index, extender, path) : undefined;
       if (file?.state === 'key') served.add(file.source.namespace, file.source.name, file.key);
     }
-    for (const agent of workloadsOf(index).filter(({ isDaemonSet }) => isDaemonSet)) {
+    for (const agent of daemonSetsIn(index)) {
       for (const entry of agent.containers.flatMap(({ field }) => field.get('env').items)) {
         const at = entry.get('valueFrom', 'secretKeyRef');
         const [name = '', key = ''] = [at.get('name').text, at.get('key').text];

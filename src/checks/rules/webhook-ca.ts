@@ -5,10 +5,10 @@ import { patchedKinds } from '../hami/api-calls';
 import { certgenPatchesOf, injectedCertificate, installsOf } from '../hami/installs';
 import { Call, extenderBehind } from '../links/calls';
 import {
+  authoritiesIn,
   certificatesIn,
   isTrusted,
   mayShareAuthority,
-  parseCertificates,
   SecretKey,
   servedCertificate,
 } from '../links/certificates';
@@ -75,7 +75,7 @@ function injectionFault(index: ObjectIndex, call: Call, served: SecretKey | unde
   const at = call.entry.get('clientConfig', 'caBundle');
   if (at.text) {
     const chain = served ? certificatesIn(index, served) : [];
-    const authorities = parseCertificates(Buffer.from(at.text, 'base64').toString());
+    const authorities = authoritiesIn(at);
     if (chain.length === 0 || !extenderBehind(call) || isTrusted(chain, authorities)) return undefined;
     return { at, related: supply?.at, message: `has a caBundle that did not sign the certificate: ${serving}.` };
   }

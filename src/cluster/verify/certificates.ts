@@ -1,9 +1,10 @@
 import type { X509Certificate } from 'node:crypto';
 import {
+  altNamesOf,
+  authoritiesIn,
   certificatesIn,
   coversHost,
   isTrusted,
-  parseCertificates,
   servedCertificate,
 } from '../../checks/links/certificates';
 import { formatRef } from '../../manifest/resource';
@@ -53,9 +54,7 @@ export function whyRefused(
 ): string | undefined {
   if (authorities.length === 0) return 'holds no certificate';
   if (!isTrusted(chain, authorities)) return `did not sign the certificate in ${source}`;
-  const names = [...(chain[0].subjectAltName ?? '').matchAll(/(?:^|, )(?:DNS|IP Address):([^,]+)/g)].map(
-    ([, name = '']) => name,
-  );
+  const names = altNamesOf(chain[0]);
   if (coversHost(names, host)) return undefined;
   return `signed the certificate in ${source}, but that is for ${names.join(', ') || 'no name'} and not for ${host}`;
 }
@@ -64,7 +63,7 @@ function bundlesOf({ install }: Snapshot): { name: string; host: string; authori
   return install.webhooks.map(({ entry, address }) => ({
     name: entry.get('name').text ?? '',
     host: address?.host ?? '',
-    authorities: parseCertificates(Buffer.from(entry.get('clientConfig', 'caBundle').text ?? '', 'base64').toString()),
+    authorities: authoritiesIn(entry.get('clientConfig', 'caBundle')),
   }));
 }
 

@@ -1,10 +1,11 @@
 import { ROLE_LABEL } from '../../checks/links/pods';
 import { selectedBy } from '../../checks/links/services';
+import { nameSome } from '../../checks/report/text';
 import type { Resource } from '../../manifest/resource';
 import { formatSelector, mapSelector } from '../../manifest/selector';
 import { hasCondition } from '../../diff/status';
 import { probe } from './probe';
-import { Check, failed, nameSome, passed, Verdict } from './report';
+import { Check, failed, passed, Verdict } from './report';
 import { listLive, needListed, Snapshot } from './snapshot';
 
 /** Checks the Services that the webhook names, or without any, those that select the scheduler. */

@@ -1,3 +1,4 @@
+import { nameSome } from '../../checks/report/text';
 import { hasCondition } from '../../diff/status';
 import type { Field } from '../../manifest/field';
 import { memoize } from '../../manifest/object-index';
@@ -6,7 +7,7 @@ import { formatSelector, matches, meets } from '../../manifest/selector';
 import type { Workload } from '../../manifest/workload';
 import { ForbiddenError, orForbidden } from '../errors';
 import { podsOf, probePlugins } from './probe';
-import { Check, count, failed, nameSome, notTried, passed, PluginNode } from './report';
+import { Check, count, failed, notTried, passed, PluginNode } from './report';
 import { listLive, Snapshot } from './snapshot';
 
 export const REGISTER_ANNOTATION = 'hami.io/node-nvidia-register';

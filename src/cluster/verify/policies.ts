@@ -1,4 +1,4 @@
-import { policiesFor } from '../../checks/links/admission';
+import { POLICIES_SINCE, policiesFor } from '../../checks/links/admission';
 import type { Workload } from '../../manifest/workload';
 import { lacksRight, Place } from '../cluster';
 import { ForbiddenError } from '../errors';
@@ -23,8 +23,6 @@ interface Scene {
   readonly node: string;
 }
 
-/** The first version that has the policies and puts a node's name into pods' tokens. */
-const FIRST_MINOR_WITH_POLICIES = 30;
 const PROBE_NAME = 'cdk8s-hami-verify';
 const REGISTRATION = { metadata: { annotations: { [REGISTER_ANNOTATION]: PROBE_NAME } } };
 
@@ -84,7 +82,7 @@ export function checkPolicies(snapshot: Snapshot): Promise<Check>[] {
     ...onOneNode('policy-allows-own-node', allowsOwnNode),
     ...FORBIDDEN.flatMap(([id, choose]) =>
       onOneNode(id, async (scene) => {
-        if ((snapshot.kubeMinor ?? FIRST_MINOR_WITH_POLICIES) < FIRST_MINOR_WITH_POLICIES) {
+        if ((snapshot.kubeMinor ?? POLICIES_SINCE) < POLICIES_SINCE) {
           return notTried(`Kubernetes ${snapshot.cluster.version} cannot confine the plugin. That needs 1.30.`);
         }
         const attempt = await choose(scene);

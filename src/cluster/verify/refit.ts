@@ -3,12 +3,13 @@ import { callsFor } from '../../checks/links/calls';
 import { parseCertificates } from '../../checks/links/certificates';
 import { fileAt, whyMissing } from '../../checks/links/files';
 import { secretText } from '../../checks/links/supplies';
+import { nameSome } from '../../checks/report/text';
 import { Container, isGoTrue } from '../../manifest/container';
 import { formatAccount } from '../../manifest/rbac';
 import { formatRef } from '../../manifest/resource';
 import { whyRefused, withServed } from './certificates';
 import { podsOf, probe, probePlugins } from './probe';
-import { Check, count, failed, nameSome, notTried, passed, Verdict } from './report';
+import { Check, count, failed, notTried, passed, Verdict } from './report';
 import { needRead, Snapshot } from './snapshot';
 
 const NO_REFIT = 'This version of HAMi has no /refit.';

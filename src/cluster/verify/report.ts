@@ -57,13 +57,6 @@ export const passed = (reason: string): Verdict => ({ status: 'passed', reason }
 export const failed = (reason: string): Verdict => ({ status: 'failed', reason });
 export const notTried = (reason: string): Verdict => ({ status: 'not-tried', reason });
 
-const MAX_NAMES = 10;
-
-export function nameSome(names: readonly string[]): string {
-  const rest = names.length - MAX_NAMES;
-  return names.slice(0, MAX_NAMES).join(', ') + (rest > 0 ? ` and ${rest} more` : '');
-}
-
 export function count(number: number, noun: string): string {
   return `${number} ${noun}${number === 1 ? '' : 's'}`;
 }

@@ -1,5 +1,6 @@
 import type { ApiObject, ApiObjectProps } from 'cdk8s';
 import type { Construct } from 'constructs';
+import { EXTERNAL_ANNOTATION } from '../../checks/external';
 import { ManifestObject } from '../../kube/objects';
 import type { Installation } from '../../model/installation';
 import { Component, selectorLabels } from '../../model/names';
@@ -32,7 +33,7 @@ export function madeElsewhere(
   objects: readonly (readonly [kind: string, name: string | false | undefined])[],
 ): StringMap {
   const references = objects.flatMap(([kind, name]) => (name ? [`${kind}/${name}`] : []));
-  return references.length === 0 ? {} : { 'cdk8s-hami/external': references.join(',') };
+  return references.length === 0 ? {} : { [EXTERNAL_ANNOTATION]: references.join(',') };
 }
 
 /** Leaves an empty map or list out. The API server drops it, which would show as lasting drift. */

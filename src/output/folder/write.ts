@@ -1,5 +1,6 @@
 import { statSync } from 'node:fs';
 import { join, posix } from 'node:path';
+import { nameSome } from '../../checks/report/text';
 import { FolderError } from './error';
 import { Command, formatRecord, RECORD } from './record';
 import { wholeSubfolders } from './subfolders';
@@ -55,10 +56,9 @@ function requireFolder(folder: string): void {
 function refuseForeign(folder: string, differences: readonly Difference[]): void {
   const foreign = differences.filter(({ state }) => state === 'foreign').map(({ path }) => join(folder, path));
   if (foreign.length === 0) return;
-  const more = foreign.length > MAX_NAMED ? ` and ${foreign.length - MAX_NAMED} more` : '';
   const them = foreign.length > 1 ? 'them' : 'it';
   throw new FolderError(
-    `cdk8s-hami did not write ${foreign.slice(0, MAX_NAMED).join(', ')}${more}, and will not overwrite ${them}. ` +
+    `cdk8s-hami did not write ${nameSome(foreign, MAX_NAMED)}, and will not overwrite ${them}. ` +
       `Move ${them} away, or give another folder.`,
   );
 }

@@ -1,5 +1,6 @@
 import type { Finding, FindingLocation } from '../../checks/finding';
 import type { Field } from '../../manifest/field';
+import { append } from '../../manifest/namespaced-map';
 import { formatRef, ObjectRef } from '../../manifest/resource';
 import { formatPath } from '../../yaml/node';
 
@@ -16,10 +17,6 @@ export interface Link {
   readonly to: Node;
   readonly lines: Set<string>;
   readonly findings: Finding[];
-}
-
-function keyOf({ kind, name, namespace }: ObjectRef): string {
-  return formatRef({ kind, name, namespace });
 }
 
 /** Nodes and links, each of which knows the fields that it was read from, so that a finding can be pinned on it. */
@@ -43,7 +40,7 @@ export class Graph {
 
   /** The node of an object, or of a party that is no object. The first call for each decides how it looks. */
   node(subject: ObjectRef | string, shape: Shape, lines: readonly string[]): Node {
-    const key = typeof subject === 'string' ? subject : keyOf(subject);
+    const key = typeof subject === 'string' ? subject : formatRef(subject);
     const node = this.nodesByKey.get(key) ?? { shape, lines, findings: [] };
     this.nodesByKey.set(key, node);
     if (!this.ids.has(node)) this.ids.set(node, this.ids.size);
@@ -57,8 +54,7 @@ export class Graph {
     for (const line of lines) link.lines.add(line);
     this.linksByKey.set(key, link);
     for (const field of fields.filter((one) => one !== undefined)) {
-      const owner = keyOf(field.owner);
-      this.anchors.set(owner, [...(this.anchors.get(owner) ?? []), { path: formatPath(field.path), link }]);
+      append(this.anchors, formatRef(field.owner), { path: formatPath(field.path), link });
     }
   }
 
@@ -78,7 +74,7 @@ export class Graph {
   private linksAt({ object, path }: FindingLocation): Link[] {
     const holds = (outer: string): boolean =>
       outer === '' || path === outer || /^[.[]/.test(path.startsWith(outer) ? path.slice(outer.length) : '');
-    return ((object && this.anchors.get(keyOf(object))) ?? [])
+    return ((object && this.anchors.get(formatRef(object))) ?? [])
       .filter((anchor) => holds(anchor.path))
       .map(({ link }) => link);
   }

@@ -1,7 +1,7 @@
+import { userNameOf } from '../../manifest/rbac';
 import { KUBE_SINCE } from '../../model/kube-version';
 import { noneOf, Policy } from '../admission-policy';
 import { Cel, fieldOr, listAt, listOf, quote, text } from '../cel';
-import { userNameOf } from '../node/agent';
 import { PlainSubject } from '../types';
 import { DRA_GROUP } from './api';
 

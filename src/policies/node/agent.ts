@@ -1,3 +1,4 @@
+import { userNameOf } from '../../manifest/rbac';
 import { Check, Policy } from '../admission-policy';
 import { Cel, quote, text } from '../cel';
 import { ServiceAccountName } from '../types';
@@ -23,10 +24,6 @@ export const HAS_NODE_CLAIM: Check = {
   attempt: THIS_REQUEST,
   remedy: 'Use the token that the kubelet mounts in the pod: only that one names the node.',
 };
-
-export function userNameOf({ namespace, name }: ServiceAccountName): string {
-  return `system:serviceaccount:${namespace}:${name}`;
-}
 
 /** Narrows a policy to one account, and gives its checks OWN_NODE. */
 export function forAgent(account: ServiceAccountName, policy: Policy): Policy {
