@@ -5,7 +5,7 @@ import { manifestFiles } from '../output/folder/layout';
 import type { Files } from '../output/folder/survey';
 import { Cluster, FileReference, FleetLayer, readFleet } from '../values/fleet';
 import { MAX_FILE_BYTES, ValuesFile } from '../values/values-file';
-import { EXIT, Failure, Io } from './io';
+import { EXIT, Failure, Io, takesColour } from './io';
 import { loadValuesFile } from './load-values';
 import { Progress } from './progress';
 import { displayName, readInput } from './read-input';
@@ -25,7 +25,7 @@ export async function renderFleet(path: string, allowUnknownKeys: boolean | unde
   const attemptCluster = async ({ layers, given, labels, errors }: Cluster): Promise<Attempt> => {
     if (errors.length > 0) return { messages: formatNotices(errors) };
     const files = [...shared, ...(await loader.load(layers))];
-    return attempt({ files, given, labels, allowUnknownKeys }, io.errIsTerminal);
+    return attempt({ files, given, labels, allowUnknownKeys }, takesColour(io.errIsTerminal));
   };
 
   const files = new Map<string, string>();

@@ -9,6 +9,10 @@ export interface Io {
   readonly errIsTerminal: boolean;
 }
 
+export function takesColour(isTerminal: boolean): boolean {
+  return isTerminal && !process.env.NO_COLOR;
+}
+
 export const EXIT = {
   done: 0,
   /** The input was understood and is wrong. */

@@ -6,7 +6,7 @@ import type { Installation } from '../model/installation';
 import { formatNotice, InvalidSettingsError, Notice } from '../model/report';
 import { resolveValues, ValuesInput } from '../values/resolve';
 import type { InputOptions } from './inputs';
-import { EXIT, Failure, Io } from './io';
+import { EXIT, Failure, Io, takesColour } from './io';
 import { loadValues } from './load-values';
 
 export interface Rendered {
@@ -48,7 +48,7 @@ export function attempt(input: ValuesInput, colour: boolean): Attempt {
 
 /** The install that the flags describe. It prints what there is to say, and ends the command on an error. */
 export async function render(options: InputOptions, io: Io): Promise<Rendered> {
-  const { rendered, messages } = attempt(await loadValues(options, io), io.errIsTerminal);
+  const { rendered, messages } = attempt(await loadValues(options, io), takesColour(io.errIsTerminal));
   io.err(messages.join(''));
   if (rendered === undefined) throw new Failure(EXIT.wrong);
   return rendered;

@@ -2,7 +2,7 @@ import { Command, InvalidArgumentError, Option } from 'commander';
 import { parseExternal } from '../../checks/external';
 import type { ExternalObject, Waiver } from '../../checks/options';
 import { HOW_TO_FIND_KUBE_VERSION } from '../../model/kube-version';
-import { EXIT, Failure, Io } from '../io';
+import { EXIT, Failure, Io, takesColour } from '../io';
 import { VERSION } from '../version';
 
 interface Flags {
@@ -66,7 +66,7 @@ async function check(paths: readonly string[], flags: Flags, io: Io): Promise<vo
   if (flags.format === 'text') {
     const { formatFindings } = await import('../../checks/report/text');
     const count = documents.objects.length;
-    const colour = io.outIsTerminal && !process.env.NO_COLOR;
+    const colour = takesColour(io.outIsTerminal);
     io.out(formatFindings(findings, { colour }) || `No findings in ${count} ${count === 1 ? 'object' : 'objects'}.\n`);
   } else {
     const { toSarif } = await import('../../checks/report/sarif');

@@ -1,7 +1,7 @@
 import { Command, InvalidArgumentError } from 'commander';
 import type { VerifyOptions } from '../../cluster/verify/verify';
 import { ClusterFlags, onCluster, withClusterFlags } from '../cluster-flags';
-import { EXIT, Failure, Io } from '../io';
+import { EXIT, Failure, Io, takesColour } from '../io';
 
 function parseNamespace(text: string): string {
   if (/^[a-z0-9]([a-z0-9-]{0,61}[a-z0-9])?$/.test(text)) return text;
@@ -23,7 +23,7 @@ export function registerVerify(program: Command, io: Io): void {
         import('../../cluster/verify/report'),
       ]);
       const report = await onCluster(flags, (cluster) => verify(cluster, flags));
-      const colour = io.outIsTerminal && !process.env.NO_COLOR;
+      const colour = takesColour(io.outIsTerminal);
       io.out(flags.format === 'json' ? `${JSON.stringify(report, null, 2)}\n` : formatVerify(report, { colour }));
       if (report.checks.some(({ status }) => status === 'failed')) throw new Failure(EXIT.wrong);
     });
