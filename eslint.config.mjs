@@ -3,18 +3,20 @@ import tseslint from 'typescript-eslint';
 
 /** The folders of src that each folder may import. See docs/architecture.md. */
 const MAY_IMPORT = {
-  yaml: [],
-  manifest: ['yaml'],
-  model: ['yaml', 'manifest'],
-  kube: [],
-  values: ['yaml', 'model'],
-  policies: ['manifest', 'kube', 'model'],
-  checks: ['yaml', 'manifest'],
-  constructs: ['yaml', 'manifest', 'model', 'kube', 'policies', 'checks'],
-  output: ['yaml', 'manifest', 'model', 'checks', 'constructs'],
-  diff: ['yaml', 'manifest', 'checks'],
-  cluster: ['yaml', 'manifest', 'checks', 'diff'],
-  testing: ['yaml', 'manifest', 'checks'],
+  util: [],
+  yaml: ['util'],
+  manifest: ['util', 'yaml'],
+  settings: ['util', 'yaml', 'manifest'],
+  kube: ['util', 'manifest'],
+  policies: ['util', 'manifest', 'settings', 'kube'],
+  checks: ['util', 'yaml', 'manifest'],
+  model: ['util', 'yaml', 'manifest', 'settings'],
+  values: ['util', 'yaml', 'manifest', 'settings', 'model'],
+  constructs: ['util', 'yaml', 'manifest', 'settings', 'model', 'kube', 'policies', 'checks'],
+  output: ['util', 'yaml', 'manifest', 'settings', 'model', 'checks', 'constructs'],
+  diff: ['util', 'yaml', 'manifest', 'checks'],
+  cluster: ['util', 'yaml', 'manifest', 'checks', 'diff'],
+  testing: ['util', 'yaml', 'manifest', 'checks'],
 };
 const MAY_USE_CDK8S = ['kube', 'policies', 'constructs', 'output'];
 
@@ -25,7 +27,7 @@ const importDirections = Object.entries(MAY_IMPORT).map(([folder, allowed]) => {
     const message = `src/${folder} works on plain data.`;
     patterns.push({
       regex: '^(cdk8s|constructs)|/imports/',
-      allowTypeImports: ['model', 'testing'].includes(folder),
+      allowTypeImports: ['model', 'settings', 'testing'].includes(folder),
       message,
     });
   }

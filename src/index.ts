@@ -1,8 +1,8 @@
 // The public API. Whatever is exported here is kept by every later release.
 export { Hami } from './constructs/hami';
 export type { HamiComponent, HamiServedComponent, HamiService } from './constructs/component';
-export { InvalidSettingsError } from './model/report';
-export type { Notice } from './model/report';
+export { InvalidSettingsError } from './settings/report';
+export type { Notice } from './settings/report';
 export type * from './model/props/admission';
 export type * from './model/props/device-plugin';
 export type * from './model/props/devices';
@@ -16,7 +16,7 @@ export type {
   Resources,
   SecurityContext,
   Toleration,
-} from './model/props/kubernetes';
+} from './settings/kubernetes-types';
 export type { ContainerProps, ImageProps, PodProps, ServiceProps } from './model/props/workload';
 
 export * from './policies';

@@ -1,6 +1,6 @@
 // A JSON Schema for editors. It is as lenient about types as the reader is, and leaves finer faults to `synth`.
-import type { Schema } from '../../src/model/schema/basic';
-import { definitionOf } from '../../src/model/schema/walk';
+import type { Schema } from '../../src/settings/schemas';
+import { definitionOf } from '../../src/settings/walk';
 import { KEY_TREE, keyNode, KeyNode, schemaOf } from '../../src/values/keys/tree';
 import type { Api } from './api';
 import { documentationOf } from './values';

@@ -1,5 +1,5 @@
-import type { Schema } from '../../src/model/schema/basic';
-import { definitionOf } from '../../src/model/schema/walk';
+import type { Schema } from '../../src/settings/schemas';
+import { definitionOf } from '../../src/settings/walk';
 import type { LiveKey } from '../../src/values/keys/key';
 import { LIVE_KEYS } from '../../src/values/keys/live';
 import { RENAMED_KEYS } from '../../src/values/keys/renamed';

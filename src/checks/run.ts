@@ -1,6 +1,6 @@
 import type { Field } from '../manifest/field';
 import { ObjectIndex } from '../manifest/object-index';
-import { formatPath, Path } from '../yaml/node';
+import { formatPath, Path } from '../util/path';
 import { declaredExternal } from './external';
 import { Finding, FindingLocation, SEVERITIES } from './finding';
 import type { CheckOptions } from './options';

@@ -3,7 +3,7 @@ import { checkManifests } from '../checks/run';
 import { synthesise } from '../constructs/synthesise';
 import type { KubeObject } from '../manifest/object';
 import type { Installation } from '../model/installation';
-import { formatNotice, InvalidSettingsError, Notice } from '../model/report';
+import { formatNotice, InvalidSettingsError, Notice } from '../settings/report';
 import { resolveValues, ValuesInput } from '../values/resolve';
 import type { InputOptions } from './inputs';
 import { EXIT, Failure, Io, takesColour } from './io';

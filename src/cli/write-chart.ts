@@ -1,4 +1,4 @@
-import { InvalidSettingsError, Report } from '../model/report';
+import { InvalidSettingsError, Report } from '../settings/report';
 import { chartFiles } from '../output/chart/chart';
 import type { ChartOptions } from './commands/chart';
 import { deliver } from './deliver';

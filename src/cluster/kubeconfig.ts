@@ -5,7 +5,8 @@ import type { KubeConfig } from '@kubernetes/client-node';
 import { Resource } from '../manifest/resource';
 import { decodeText } from '../yaml/decode';
 import { YamlError } from '../yaml/error';
-import { isRecord, toJson } from '../yaml/node';
+import { isRecord } from '../util/data';
+import { toJson } from '../yaml/node';
 import { parseYaml } from '../yaml/parse';
 import { ClusterError } from './errors';
 

@@ -1,7 +1,7 @@
 import type { Field } from '../manifest/field';
 import type { KubeObject } from '../manifest/object';
 import { Resource } from '../manifest/resource';
-import { isRecord } from '../yaml/node';
+import { isRecord } from '../util/data';
 
 const INSTALLERS = ['helm', 'kubectl-client-side-apply'];
 const INSTALL_LABELS = ['f:app.kubernetes.io/instance', 'f:app.kubernetes.io/managed-by'];

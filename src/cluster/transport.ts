@@ -1,7 +1,7 @@
 import { Agent, ClientRequest, IncomingMessage, OutgoingHttpHeaders, request as httpRequest } from 'node:http';
 import { request as httpsRequest } from 'node:https';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { isRecord } from '../yaml/node';
+import { isRecord } from '../util/data';
 import { ClusterError, oneLine } from './errors';
 import type { Endpoint } from './login';
 

@@ -3,8 +3,8 @@ import type { Finding } from '../checks/finding';
 import type { CheckOptions } from '../checks/options';
 import { formatFindings } from '../checks/report/text';
 import { checkManifests } from '../checks/run';
-import type { Notice } from '../model/report';
-import { isRecord } from '../yaml/node';
+import type { Notice } from '../settings/report';
+import { isRecord } from '../util/data';
 import { needsQuotes } from '../yaml/quote';
 import { apiObjectsOf } from './patches';
 

@@ -1,5 +1,5 @@
 import type { IServiceAccount, Pods } from 'cdk8s-plus-28';
-import type { StringMap } from '../model/props/kubernetes';
+import type { StringMap } from '../settings/kubernetes-types';
 
 /** A Service of the install. */
 export interface HamiService<Port extends string = 'metrics'> {

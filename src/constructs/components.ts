@@ -1,6 +1,6 @@
 import { Construct } from 'constructs';
 import type { Installation } from '../model/installation';
-import type { Report } from '../model/report';
+import type { Report } from '../settings/report';
 import { DevicePlugin } from './device-plugin/device-plugin';
 import { MockDevicePlugin } from './device-plugin/mock-device-plugin';
 import { addNamespace } from './namespace';

@@ -2,7 +2,7 @@ import { Chart } from 'cdk8s';
 import { Construct } from 'constructs';
 import { resolveInstallation } from '../model/installation';
 import type { HamiProps } from '../model/props/hami';
-import { formatNotice, Notice, Report } from '../model/report';
+import { formatNotice, Notice, Report } from '../settings/report';
 import { guardChart } from './chart-guard';
 import type { HamiComponent, HamiServedComponent } from './component';
 import { addComponents, Components } from './components';

@@ -2,9 +2,9 @@ import { ApiObject, JsonPatch } from 'cdk8s';
 import type { Construct } from 'constructs';
 import { applyOperation, JsonPatchError, Operation } from 'fast-json-patch';
 import { hasIdentity } from '../manifest/object';
-import { nearest } from '../model/nearest';
+import { nearest } from '../util/nearest';
 import type { Patch, PatchOperation } from '../model/props/hami';
-import type { Report } from '../model/report';
+import type { Report } from '../settings/report';
 
 const CAUSES: Readonly<Record<string, string>> = {
   OPERATION_PATH_UNRESOLVABLE: 'has nothing at this path',

@@ -1,7 +1,7 @@
 import { App, Chart } from 'cdk8s';
 import type { KubeObject } from '../manifest/object';
 import type { Installation } from '../model/installation';
-import type { Report } from '../model/report';
+import type { Report } from '../settings/report';
 import { addComponents } from './components';
 import { apiObjectsOf } from './patches';
 

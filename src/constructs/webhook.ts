@@ -1,6 +1,6 @@
 import * as k8s from '../../imports/k8s';
 import { WEBHOOK_OPT_OUT } from '../model/names';
-import type { LabelRequirement, LabelSelector, Plain } from '../model/props/kubernetes';
+import type { LabelRequirement, LabelSelector, Plain } from '../settings/kubernetes-types';
 import type { HamiRelease } from '../model/releases';
 import type { Webhook } from '../model/resolve/webhook';
 import type { HamiService } from './component';

@@ -1,5 +1,5 @@
 import { isDeepStrictEqual } from 'node:util';
-import { isRecord } from '../yaml/node';
+import { isRecord } from '../util/data';
 
 type Parent = Readonly<Record<string, unknown>>;
 /** A value, or a function of the map that holds the field. */

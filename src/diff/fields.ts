@@ -1,5 +1,6 @@
 import { amountOf } from '../manifest/quantity';
-import { formatPath, isRecord } from '../yaml/node';
+import { formatPath } from '../util/path';
+import { isRecord } from '../util/data';
 import { defaultAt } from './defaults';
 import type { FieldChange } from './report';
 

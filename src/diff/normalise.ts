@@ -2,7 +2,8 @@ import type { Field } from '../manifest/field';
 import { append } from '../manifest/namespaced-map';
 import { Resource } from '../manifest/resource';
 import { YamlError } from '../yaml/error';
-import { isRecord, toJson } from '../yaml/node';
+import { isRecord } from '../util/data';
+import { toJson } from '../yaml/node';
 import { parseYaml } from '../yaml/parse';
 import { withoutDefaults } from './defaults';
 

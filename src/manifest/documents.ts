@@ -1,5 +1,6 @@
 import { YamlError } from '../yaml/error';
-import { lineAt, nodeAt, Path, toJson, YamlNode } from '../yaml/node';
+import { lineAt, nodeAt, toJson, YamlNode } from '../yaml/node';
+import type { Path } from '../util/path';
 import { parseYaml } from '../yaml/parse';
 import { listItems } from './resource';
 import { Piece, splitList } from './split-list';

@@ -1,5 +1,6 @@
 import { YamlError } from '../yaml/error';
-import { Json, toJson } from '../yaml/node';
+import type { Json } from '../util/data';
+import { toJson } from '../yaml/node';
 import { parseYaml } from '../yaml/parse';
 import type { Field } from './field';
 import { memoize } from './object-index';

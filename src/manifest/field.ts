@@ -1,4 +1,5 @@
-import { isRecord, Path } from '../yaml/node';
+import { isRecord } from '../util/data';
+import type { Path } from '../util/path';
 import type { Resource } from './resource';
 
 /**

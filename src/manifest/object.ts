@@ -1,4 +1,4 @@
-import { isRecord } from '../yaml/node';
+import { isRecord } from '../util/data';
 
 /** A Kubernetes object as plain data. */
 export interface KubeObject {

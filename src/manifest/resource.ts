@@ -1,4 +1,4 @@
-import { isRecord } from '../yaml/node';
+import { isRecord } from '../util/data';
 import { Field } from './field';
 import { sameNamespace } from './namespaced-map';
 

@@ -1,11 +1,11 @@
-import { defined } from './data';
-import type { KubeVersion } from './kube-version';
+import { defined } from '../util/data';
+import type { KubeVersion } from '../manifest/kube-version';
 import { Names, resolveNames } from './names';
 import { overPreset } from './presets';
 import type { ChecksProps, Patch } from './props/hami';
-import type { StringMap } from './props/kubernetes';
+import type { StringMap } from '../settings/kubernetes-types';
 import type { HamiRelease } from './releases';
-import { InvalidSettingsError, Report } from './report';
+import { InvalidSettingsError, Report } from '../settings/report';
 import { checkExistingAccounts } from './resolve/accounts';
 import type { Context, ValidProps } from './resolve/context';
 import { DevicePlugin, resolveDevicePlugin } from './resolve/device-plugin';
@@ -18,7 +18,7 @@ import { resolveHamiVersion, resolveKubeVersion, versionIn, withoutLacking } fro
 import { resolveWebhook, Webhook } from './resolve/webhook';
 import { refuseOwnLabels } from './resolve/workload';
 import { hamiProps } from './schema/hami';
-import { validate } from './schema/validate';
+import { validate } from '../settings/validate';
 
 /** Every fact of one install, checked and stated once. A part that is switched off is absent. */
 export interface Installation extends Platform {

@@ -1,5 +1,5 @@
 import type { HamiProps } from './props/hami';
-import type { Report } from './report';
+import type { Report } from '../settings/report';
 
 /** Pods and namespaces with this label skip the webhook. */
 export const WEBHOOK_OPT_OUT = { key: 'hami.io/webhook', value: 'ignore' } as const;

@@ -1,4 +1,4 @@
-import { defined, isPlainObject, merge } from './data';
+import { defined, isPlainObject, merge } from '../util/data';
 import type { HamiProps, Preset } from './props/hami';
 
 /** For nodes where NVIDIA's container runtime is installed but is not the default. */

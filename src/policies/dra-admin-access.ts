@@ -1,6 +1,6 @@
 import { Construct } from 'constructs';
 import * as z from 'zod/mini';
-import { KUBE_SINCE } from '../model/kube-version';
+import { KUBE_SINCE } from '../manifest/kube-version';
 import { addPolicy } from './admission-policy';
 import { adminAccessLabel, adminClaimsPolicy, adminLabelPolicy } from './dra/admin-access';
 import { PolicyProps, Subject } from './types';

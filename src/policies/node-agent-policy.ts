@@ -1,6 +1,6 @@
 import { Construct } from 'constructs';
 import * as z from 'zod/mini';
-import { KUBE_SINCE } from '../model/kube-version';
+import { KUBE_SINCE } from '../manifest/kube-version';
 import { confine } from './node/confine';
 import { NODE_AGENT_PROPS } from './node/schema';
 import { PolicyProps, ServiceAccountName, SubjectProvider } from './types';

@@ -3,7 +3,7 @@ import { Construct } from 'constructs';
 import * as z from 'zod/mini';
 import { toDotPath } from 'zod/v4/core';
 import { DNS_LABEL, DNS_NAME, KEY, KEY_NAME } from '../manifest/syntax';
-import { HOW_TO_FIND_KUBE_VERSION, parseKubeVersion } from '../model/kube-version';
+import { HOW_TO_FIND_KUBE_VERSION, parseKubeVersion } from '../manifest/kube-version';
 import { SubjectProvider } from './types';
 import { adviceOnUnknown } from './unknown-prop';
 

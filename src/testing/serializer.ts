@@ -1,6 +1,6 @@
 import { hasIdentity, KubeObject, stableName } from '../manifest/object';
 import { formatRef } from '../manifest/resource';
-import { isRecord } from '../yaml/node';
+import { isRecord } from '../util/data';
 import { writeYaml } from '../yaml/write';
 
 export interface SerializerOptions {

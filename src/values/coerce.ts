@@ -1,6 +1,7 @@
-import type { Schema } from '../model/schema/basic';
-import { definitionOf, schemaAt } from '../model/schema/walk';
-import type { Json, YamlNode, YamlScalar } from '../yaml/node';
+import type { Schema } from '../settings/schemas';
+import { definitionOf, schemaAt } from '../settings/walk';
+import type { Json } from '../util/data';
+import type { YamlNode, YamlScalar } from '../yaml/node';
 
 const NUMERIC_TEXT = /^-?\d+(\.\d+)?$/;
 

@@ -1,5 +1,5 @@
 import type { TlsProps } from '../model/props/admission';
-import { isRecord } from '../yaml/node';
+import { isRecord } from '../util/data';
 import type { Draft } from './draft';
 
 const JOBS = 'scheduler.patch.enabled';

@@ -1,12 +1,12 @@
 // Where several keys of the chart are one prop, or a key means more than its prop.
 import { isIPv6 } from 'node:net';
 import { posix } from 'node:path';
-import { parseBindAddress } from '../model/addresses';
-import { valueAt } from '../model/data';
+import { parseBindAddress } from '../util/addresses';
+import { valueAt } from '../util/data';
 import { isNodePort, PORTS } from '../model/ports';
 import { PRESETS } from '../model/presets';
 import type { Preset } from '../model/props/hami';
-import { steps } from '../model/report';
+import { steps } from '../settings/report';
 import { deriveTls } from './derive-tls';
 import type { Draft } from './draft';
 

@@ -1,7 +1,7 @@
-import { valueAt, without } from '../model/data';
-import { Notice, Report, steps } from '../model/report';
-import { validate } from '../model/schema/validate';
-import type { Json, Path } from '../yaml/node';
+import { valueAt, without, Json } from '../util/data';
+import { Notice, Report, steps } from '../settings/report';
+import { validate } from '../settings/validate';
+import type { Path } from '../util/path';
 import { LIVE_KEYS } from './keys/live';
 import { placeOfKey } from './naming';
 import type { Setting } from './settings';

@@ -1,7 +1,8 @@
-import { nearest } from '../model/nearest';
-import type { Notice } from '../model/report';
+import { nearest } from '../util/nearest';
+import type { Notice } from '../settings/report';
 import { YamlError } from '../yaml/error';
-import { formatPath, Path, YamlNode } from '../yaml/node';
+import { formatPath, Path } from '../util/path';
+import type { YamlNode } from '../yaml/node';
 import { locationOf } from './layer';
 import type { Given, GivenProp } from './given';
 import type { ValuesInput } from './resolve';

@@ -1,6 +1,6 @@
 // The props that come from beside the values: flags, a fleet's fields, or a HelmRelease's or an Application's.
-import type { Notice } from '../model/report';
-import type { Json } from '../yaml/node';
+import type { Notice } from '../settings/report';
+import type { Json } from '../util/data';
 import type { Place } from './naming';
 import type { ValuesFile } from './values-file';
 

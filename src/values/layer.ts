@@ -1,4 +1,5 @@
-import type { Path, YamlNode } from '../yaml/node';
+import type { Path } from '../util/path';
+import type { YamlNode } from '../yaml/node';
 
 /** Values from one place. */
 export interface Layer {

@@ -1,6 +1,6 @@
-import { merge } from '../model/data';
-import type { Notice } from '../model/report';
-import { formatPath, isRecord, Json, Path } from '../yaml/node';
+import { merge, isRecord, Json } from '../util/data';
+import type { Notice } from '../settings/report';
+import { formatPath, Path } from '../util/path';
 import { LIVE_KEYS } from './keys/live';
 import { locationOf } from './layer';
 import type { Setting } from './settings';

@@ -1,5 +1,6 @@
-import type { Naming, Notice } from '../model/report';
-import { formatPath, lineAt, nodeAt, Path } from '../yaml/node';
+import type { Naming, Notice } from '../settings/report';
+import { formatPath, Path } from '../util/path';
+import { lineAt, nodeAt } from '../yaml/node';
 import { LIVE_KEYS } from './keys/live';
 import { locationOf } from './layer';
 import type { Setting } from './settings';

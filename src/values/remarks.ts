@@ -2,7 +2,7 @@
 import { VENDOR_NAMES } from '../model/devices/vendors';
 import type { Installation } from '../model/installation';
 import { PLUGIN_DEFAULTS } from '../model/resolve/device-plugin';
-import { isRecord } from '../yaml/node';
+import { isRecord } from '../util/data';
 import type { Draft } from './draft';
 import type { Setting } from './settings';
 

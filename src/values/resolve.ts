@@ -1,5 +1,5 @@
 import { Installation, resolveInstallation } from '../model/installation';
-import { InvalidSettingsError, Report } from '../model/report';
+import { InvalidSettingsError, Report } from '../settings/report';
 import { derive } from './derive';
 import { Draft } from './draft';
 import { ByProp, Given, givenInForce, noticeAt, placesOf } from './given';

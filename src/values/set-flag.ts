@@ -1,4 +1,6 @@
-import type { Path, Primitive, YamlNode } from '../yaml/node';
+import type { Path } from '../util/path';
+import type { Primitive } from '../util/data';
+import type { YamlNode } from '../yaml/node';
 import type { Layer } from './layer';
 
 /** Splits at a character that no backslash escapes and, for commas, that no `={...}` list encloses. */

@@ -1,7 +1,9 @@
 import { isDeepStrictEqual } from 'node:util';
-import type { Notice } from '../model/report';
-import { schemaAt } from '../model/schema/walk';
-import { formatPath, Json, Path, toJson, YamlNode } from '../yaml/node';
+import type { Notice } from '../settings/report';
+import { schemaAt } from '../settings/walk';
+import { formatPath, Path } from '../util/path';
+import type { Json } from '../util/data';
+import { toJson, YamlNode } from '../yaml/node';
 import { coerce } from './coerce';
 import type { LiveKey, RetiredKey } from './keys/key';
 import { adviceFor, KEY_TREE, keyNode, KeyNode, schemaOf } from './keys/tree';

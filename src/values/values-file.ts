@@ -1,4 +1,4 @@
-import type { Notice } from '../model/report';
+import type { Notice } from '../settings/report';
 import { decodeText } from '../yaml/decode';
 import { YamlError } from '../yaml/error';
 import type { YamlNode } from '../yaml/node';

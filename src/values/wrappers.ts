@@ -1,5 +1,6 @@
 // Finds the values inside a Flux HelmRelease or an Argo CD Application.
-import { formatPath, lineAt, nodeAt, Path, YamlNode } from '../yaml/node';
+import { formatPath, Path } from '../util/path';
+import { lineAt, nodeAt, YamlNode } from '../yaml/node';
 import { parseYaml } from '../yaml/parse';
 import { YamlError } from '../yaml/error';
 import type { Given } from './given';

@@ -1,6 +1,5 @@
-export type Primitive = string | number | boolean | null;
-export type Json = Primitive | Json[] | { [key: string]: Json };
-export type Path = readonly (string | number)[];
+import type { Json, Primitive } from '../util/data';
+import type { Path } from '../util/path';
 
 /** Parsed YAML that remembers its lines. A map entry's line is that of its key. */
 export type YamlNode = YamlScalar | YamlList | YamlMap;
@@ -42,19 +41,4 @@ export function nodeAt(node: YamlNode | undefined, path: Path): YamlNode | undef
 /** The line of the path's deepest part that exists. */
 export function lineAt(node: YamlNode, path: Path): number {
   return nodeAt(node, path)?.line ?? lineAt(node, path.slice(0, -1));
-}
-
-/** Writes a path as people do: `spec.ports[0].name`, `labels["a.io/b"]`. */
-export function formatPath(path: Path): string {
-  return path
-    .map((step, index) => {
-      if (typeof step === 'number') return `[${step}]`;
-      if (!/^[\w-]+$/.test(step)) return `[${JSON.stringify(step)}]`;
-      return index === 0 ? step : `.${step}`;
-    })
-    .join('');
-}
-
-export function isRecord(value: unknown): value is Record<string, unknown> {
-  return typeof value === 'object' && value !== null && !Array.isArray(value);
 }

@@ -1,4 +1,4 @@
-import type { Primitive } from './node';
+import type { Primitive } from '../util/data';
 
 const NULL = /^(~|null|Null|NULL|)$/;
 const TRUE = /^(y|Y|yes|Yes|YES|true|True|TRUE|on|On|ON)$/;

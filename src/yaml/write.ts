@@ -1,4 +1,4 @@
-import { isRecord } from './node';
+import { isRecord } from '../util/data';
 import { needsQuotes, writeYamlByLibrary } from './quote';
 
 /**

@@ -1,7 +1,7 @@
 import { parseEmbedded } from '../../manifest/embedded';
 import type { Field } from '../../manifest/field';
 import { YamlError } from '../../yaml/error';
-import { isRecord } from '../../yaml/node';
+import { isRecord } from '../../util/data';
 import { componentOf, containersOf } from '../hami/components';
 import { configFlagName, configMapFile, configPath, NODE_CONFIG_PATH } from '../hami/configs';
 import { installsOf } from '../hami/installs';

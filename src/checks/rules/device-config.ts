@@ -1,6 +1,6 @@
 import type { Container } from '../../manifest/container';
 import type { Field } from '../../manifest/field';
-import { isRecord } from '../../yaml/node';
+import { isRecord } from '../../util/data';
 import { componentOf, containersOf } from '../hami/components';
 import { configOf, configPath } from '../hami/configs';
 import { describeVersion, KNOWN_MINORS, misfitSeverity, versionOf } from '../hami/version';

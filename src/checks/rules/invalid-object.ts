@@ -1,6 +1,6 @@
 import type { Field } from '../../manifest/field';
 import { workloadsOf } from '../../manifest/workload';
-import { formatPath } from '../../yaml/node';
+import { formatPath } from '../../util/path';
 import type { Problem, Rule } from '../rule';
 
 export const invalidObject: Rule = {

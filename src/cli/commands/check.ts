@@ -1,7 +1,7 @@
 import { Command, InvalidArgumentError, Option } from 'commander';
 import { parseExternal } from '../../checks/external';
 import type { ExternalObject, Waiver } from '../../checks/options';
-import { HOW_TO_FIND_KUBE_VERSION } from '../../model/kube-version';
+import { HOW_TO_FIND_KUBE_VERSION } from '../../manifest/kube-version';
 import { EXIT, Failure, Io, takesColour } from '../io';
 import { VERSION } from '../version';
 

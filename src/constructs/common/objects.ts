@@ -4,7 +4,7 @@ import { EXTERNAL_ANNOTATION } from '../../checks/external';
 import { ManifestObject } from '../../kube/objects';
 import type { Installation } from '../../model/installation';
 import { Component, selectorLabels } from '../../model/names';
-import type { Plain, StringMap } from '../../model/props/kubernetes';
+import type { Plain, StringMap } from '../../settings/kubernetes-types';
 
 /** A generated class, or one of `custom-kinds.ts`. */
 export interface Kind<Props> {

@@ -1,5 +1,5 @@
 import * as k8s from '../../../imports/k8s';
-import { unique } from '../../model/data';
+import { unique } from '../../util/data';
 import { SecurityContextConstraints } from './custom-kinds';
 import type { Objects } from './objects';
 import { allow, Identity } from './rbac';

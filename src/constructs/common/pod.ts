@@ -1,6 +1,6 @@
 import type * as k8s from '../../../imports/k8s';
 import { WEBHOOK_OPT_OUT } from '../../model/names';
-import type { EnvVar, Plain, Resources, StringMap, UpdateStrategy } from '../../model/props/kubernetes';
+import type { EnvVar, Plain, Resources, StringMap, UpdateStrategy } from '../../settings/kubernetes-types';
 import type { Container, Pod } from '../../model/resolve/workload';
 import type { ConfigFile } from './config-file';
 import { Objects, unlessEmpty } from './objects';

@@ -1,5 +1,5 @@
 import * as k8s from '../../../imports/k8s';
-import type { Plain } from '../../model/props/kubernetes';
+import type { Plain } from '../../settings/kubernetes-types';
 import type { Account } from '../../model/resolve/workload';
 import type { Objects } from './objects';
 

@@ -1,6 +1,6 @@
 import * as k8s from '../../../imports/k8s';
-import { serviceHost } from '../../model/addresses';
-import type { StringMap } from '../../model/props/kubernetes';
+import { serviceHost } from '../../util/addresses';
+import type { StringMap } from '../../settings/kubernetes-types';
 import type { Service } from '../../model/resolve/workload';
 import type { HamiService } from '../component';
 import { ServiceMonitor } from './custom-kinds';

@@ -2,7 +2,7 @@ import type { IServiceAccount, Pods } from 'cdk8s-plus-28';
 import { Construct } from 'constructs';
 import type { Installation } from '../../model/installation';
 import type { Component } from '../../model/names';
-import type { StringMap } from '../../model/props/kubernetes';
+import type { StringMap } from '../../settings/kubernetes-types';
 import type { Account } from '../../model/resolve/workload';
 import type { HamiComponent } from '../component';
 import { Objects } from './objects';

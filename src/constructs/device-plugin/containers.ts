@@ -1,6 +1,6 @@
 import type { Installation } from '../../model/installation';
 import { PORTS } from '../../model/ports';
-import type { EnvVar } from '../../model/props/kubernetes';
+import type { EnvVar } from '../../settings/kubernetes-types';
 import type { DevicePlugin } from '../../model/resolve/device-plugin';
 import { DEVICE_CONFIG_MOUNT } from '../common/device-config';
 import { container, ContainerSpec, fromField, scalar, variables } from '../common/pod';

@@ -1,5 +1,5 @@
 import type { Installation } from '../../model/installation';
-import type { SecurityContext } from '../../model/props/kubernetes';
+import type { SecurityContext } from '../../settings/kubernetes-types';
 import type { DevicePlugin } from '../../model/resolve/device-plugin';
 import { container, ContainerSpec } from '../common/pod';
 import { literal } from '../common/text';

@@ -1,5 +1,5 @@
 import type { Installation } from '../../model/installation';
-import type { EnvVar } from '../../model/props/kubernetes';
+import type { EnvVar } from '../../settings/kubernetes-types';
 import type { HamiService } from '../component';
 import { variables } from '../common/pod';
 import type { Attachment } from './volumes';

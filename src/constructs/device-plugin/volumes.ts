@@ -1,6 +1,6 @@
 import type * as k8s from '../../../imports/k8s';
 import type { Installation } from '../../model/installation';
-import type { Plain } from '../../model/props/kubernetes';
+import type { Plain } from '../../settings/kubernetes-types';
 import type { DevicePlugin } from '../../model/resolve/device-plugin';
 import type { Mount, Volume } from '../common/pod';
 

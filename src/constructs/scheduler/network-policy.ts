@@ -1,6 +1,6 @@
 import * as k8s from '../../../imports/k8s';
 import { selectorLabels } from '../../model/names';
-import type { NetworkPeer, Plain } from '../../model/props/kubernetes';
+import type { NetworkPeer, Plain } from '../../settings/kubernetes-types';
 import type { NetworkPolicyProps } from '../../model/props/scheduler';
 import type { Objects } from '../common/objects';
 import { scalar } from '../common/pod';

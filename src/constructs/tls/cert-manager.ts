@@ -1,7 +1,7 @@
 import { isIP } from 'node:net';
-import { unique } from '../../model/data';
+import { unique } from '../../util/data';
 import type { Installation } from '../../model/installation';
-import type { StringMap } from '../../model/props/kubernetes';
+import type { StringMap } from '../../settings/kubernetes-types';
 import type { CertManagerTls } from '../../model/resolve/tls';
 import type { HamiService } from '../component';
 import { Certificate, Issuer } from '../common/custom-kinds';

@@ -1,4 +1,4 @@
-import type { LabelSelector, Resources } from './kubernetes';
+import type { LabelSelector, Resources } from '../../settings/kubernetes-types';
 import type { ImageProps, OptOut, PodProps } from './workload';
 
 export interface WebhookProps extends OptOut {

@@ -1,4 +1,4 @@
-import type { LabelSelector, SecurityContext, UpdateStrategy } from './kubernetes';
+import type { LabelSelector, SecurityContext, UpdateStrategy } from '../../settings/kubernetes-types';
 import type { AccountProps, ContainerProps, OptIn, PodProps, ServiceProps } from './workload';
 
 export type DeviceListStrategy = 'envvar' | 'volume-mounts' | 'cdi-annotations' | 'cdi-cri';

@@ -1,8 +1,8 @@
-import type { Notice } from '../report';
+import type { Notice } from '../../settings/report';
 import type { AdmissionPoliciesProps, TlsProps, WebhookProps } from './admission';
 import type { DevicePluginProps, MockDevicePluginProps } from './device-plugin';
 import type { DevicesProps } from './devices';
-import type { StringMap } from './kubernetes';
+import type { StringMap } from '../../settings/kubernetes-types';
 import type { SchedulerProps } from './scheduler';
 import type { OptIn } from './workload';
 

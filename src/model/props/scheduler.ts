@@ -1,4 +1,4 @@
-import type { NetworkPeer, StringMap, UpdateStrategy } from './kubernetes';
+import type { NetworkPeer, StringMap, UpdateStrategy } from '../../settings/kubernetes-types';
 import type { AccountProps, ContainerProps, OptIn, OptOut, PodProps, ServiceProps } from './workload';
 
 export type GpuPolicy = 'binpack' | 'spread' | 'topology-aware' | 'mutex' | 'numa';

@@ -1,4 +1,4 @@
-import type { Affinity, EnvVar, Resources, StringMap, Toleration } from './kubernetes';
+import type { Affinity, EnvVar, Resources, StringMap, Toleration } from '../../settings/kubernetes-types';
 
 export interface ImageProps {
   /**

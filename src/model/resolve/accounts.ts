@@ -1,5 +1,4 @@
-import { isRecord } from '../../yaml/node';
-import { valueAt } from '../data';
+import { valueAt, isRecord } from '../../util/data';
 import type { Context } from './context';
 import type { Account } from './workload';
 

@@ -1,10 +1,10 @@
-import type { KubeVersion } from '../kube-version';
+import type { KubeVersion } from '../../manifest/kube-version';
 import type { Names } from '../names';
 import type * as Plugin from '../props/device-plugin';
 import type { HamiProps, OpenShiftProps, SelinuxProps } from '../props/hami';
 import type { GpuPolicy, NetworkPolicyProps, SchedulerProps } from '../props/scheduler';
 import type { HamiRelease } from '../releases';
-import type { Report } from '../report';
+import type { Report } from '../../settings/report';
 
 type With<T, Changes> = Omit<T, keyof Changes> & Readonly<Partial<Changes>>;
 

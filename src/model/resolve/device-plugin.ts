@@ -1,6 +1,6 @@
 import { posix } from 'node:path';
 import { PORTS } from '../ports';
-import type { SecurityContext, StringMap, UpdateStrategy } from '../props/kubernetes';
+import type { SecurityContext, StringMap, UpdateStrategy } from '../../settings/kubernetes-types';
 import type { PodProps } from '../props/workload';
 import type { Context, ValidPluginProps } from './context';
 import { hamiImage } from './image';

@@ -1,5 +1,4 @@
-import { isRecord } from '../../yaml/node';
-import { unique, valueAt } from '../data';
+import { unique, valueAt, isRecord } from '../../util/data';
 import { VENDOR_NAMES, VendorName, VENDORS } from '../devices/vendors';
 import type { Context } from './context';
 import { parseRawDeviceConfig, rawVendorFields } from './raw-device-config';

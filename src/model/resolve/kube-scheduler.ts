@@ -1,4 +1,4 @@
-import { parseKubeVersion } from '../kube-version';
+import { parseKubeVersion } from '../../manifest/kube-version';
 import { PORTS } from '../ports';
 import type { Context } from './context';
 import { resolveImage } from './image';

@@ -1,4 +1,4 @@
-import { BindAddress, isLoopback, parseBindAddress } from '../addresses';
+import { BindAddress, isLoopback, parseBindAddress } from '../../util/addresses';
 import { isNodePort } from '../ports';
 import type { Context } from './context';
 

@@ -1,4 +1,4 @@
-import { isRecord } from '../../yaml/node';
+import { isRecord } from '../../util/data';
 import { MOCK_TAG } from '../images';
 import type { PodProps } from '../props/workload';
 import type { Context } from './context';

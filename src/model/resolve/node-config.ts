@@ -1,8 +1,8 @@
-import { formatPath, isRecord } from '../../yaml/node';
-import { valueAt } from '../data';
+import { formatPath } from '../../util/path';
+import { valueAt, isRecord } from '../../util/data';
 import type { NodeConfigEntry } from '../props/device-plugin';
 import { nodeConfigEntries } from '../schema/device-plugin';
-import { validate } from '../schema/validate';
+import { validate } from '../../settings/validate';
 import type { Context } from './context';
 
 /** The plugin's `config.json`: its text and entries, or the name of a ConfigMap that we cannot see into. */

@@ -1,4 +1,4 @@
-import { KUBE_SINCE } from '../kube-version';
+import { KUBE_SINCE } from '../../manifest/kube-version';
 import type { AdmissionPoliciesProps } from '../props/admission';
 import type { Context } from './context';
 

@@ -1,10 +1,12 @@
 import { isDeepStrictEqual } from 'node:util';
 import { YamlError } from '../../yaml/error';
-import { formatPath, isRecord, toJson } from '../../yaml/node';
+import { formatPath } from '../../util/path';
+import { isRecord } from '../../util/data';
+import { toJson } from '../../yaml/node';
 import { parseYaml } from '../../yaml/parse';
 import { VENDORS, VendorName } from '../devices/vendors';
 import { vendors as vendorSchemas } from '../schema/devices';
-import { validate } from '../schema/validate';
+import { validate } from '../../settings/validate';
 import type { Context } from './context';
 
 type Fields = Readonly<Record<string, unknown>>;

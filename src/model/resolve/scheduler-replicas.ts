@@ -1,4 +1,4 @@
-import type { UpdateStrategy } from '../props/kubernetes';
+import type { UpdateStrategy } from '../../settings/kubernetes-types';
 import type { DisruptionBudgetProps } from '../props/scheduler';
 import type { Context, ValidSchedulerProps } from './context';
 import { resolveStrategy } from './workload';

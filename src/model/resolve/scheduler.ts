@@ -1,5 +1,5 @@
 import { COMPONENTS } from '../names';
-import type { Affinity, StringMap } from '../props/kubernetes';
+import type { Affinity, StringMap } from '../../settings/kubernetes-types';
 import type { GpuPolicy, NetworkPolicyProps } from '../props/scheduler';
 import type { Context, ValidSchedulerProps } from './context';
 import { hamiImage } from './image';

@@ -1,9 +1,9 @@
 import { createHash, X509Certificate } from 'node:crypto';
-import { hostOf, serviceHost } from '../addresses';
-import { unique } from '../data';
+import { hostOf, serviceHost } from '../../util/addresses';
+import { unique } from '../../util/data';
 import type { Image } from '../images';
 import type { CertgenTlsProps, CertManagerTlsProps, SecretTlsProps } from '../props/admission';
-import type { Resources } from '../props/kubernetes';
+import type { Resources } from '../../settings/kubernetes-types';
 import type { Context } from './context';
 import { resolveImage } from './image';
 import type { Refit } from './refit';

@@ -1,8 +1,8 @@
 import { isDeepStrictEqual } from 'node:util';
-import { valueAt, without } from '../data';
-import { HOW_TO_FIND_KUBE_VERSION, KUBE_SINCE, KubeVersion, parseKubeVersion } from '../kube-version';
+import { valueAt, without } from '../../util/data';
+import { HOW_TO_FIND_KUBE_VERSION, KUBE_SINCE, KubeVersion, parseKubeVersion } from '../../manifest/kube-version';
 import { DEFAULT_RELEASE, HAMI_RELEASES, HamiRelease } from '../releases';
-import { Report, steps } from '../report';
+import { Report, steps } from '../../settings/report';
 import type { ValidProps } from './context';
 
 /** Stands in for a version that was refused, so that the other errors are still found. */

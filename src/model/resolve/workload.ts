@@ -1,9 +1,16 @@
-import { unique } from '../data';
+import { unique } from '../../util/data';
 import type { Image } from '../images';
 import { LEADER_LABEL, selectorLabels, WEBHOOK_OPT_OUT } from '../names';
-import type { Affinity, EnvVar, Resources, StringMap, Toleration, UpdateStrategy } from '../props/kubernetes';
+import type {
+  Affinity,
+  EnvVar,
+  Resources,
+  StringMap,
+  Toleration,
+  UpdateStrategy,
+} from '../../settings/kubernetes-types';
 import type { ContainerProps, PodProps, ServiceProps } from '../props/workload';
-import { steps } from '../report';
+import { steps } from '../../settings/report';
 import type { Context } from './context';
 import { checkNodePort } from './listener';
 

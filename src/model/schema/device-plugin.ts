@@ -1,8 +1,8 @@
 import * as z from 'zod/mini';
 import type * as Props from '../props/device-plugin';
-import * as is from './basic';
-import { absolutePath, boolean, integer, object } from './basic';
-import { labelSelector, securityContext, updateStrategy } from './kubernetes';
+import * as is from '../../settings/schemas';
+import { absolutePath, boolean, integer, object } from '../../settings/schemas';
+import { labelSelector, securityContext, updateStrategy } from '../../settings/kubernetes-schemas';
 import { accountFields, containerFields, podFields, serviceFields } from './workload';
 
 export const nodeConfigEntries = z.array(

@@ -1,7 +1,7 @@
 import * as z from 'zod/mini';
 import type * as Props from '../props/devices';
-import * as is from './basic';
-import { boolean, Fields, integer, object, resourceName, someText } from './basic';
+import * as is from '../../settings/schemas';
+import { boolean, Fields, integer, object, resourceName, someText } from '../../settings/schemas';
 
 const vendor: Fields<Props.VendorProps> = { enabled: boolean, extraResources: z.array(resourceName) };
 const counted: Fields<Props.CountedVendorProps> = { ...vendor, resourceCountName: resourceName };

@@ -1,11 +1,11 @@
 import * as z from 'zod/mini';
 import type * as Admission from '../props/admission';
 import type * as Props from '../props/hami';
-import * as is from './basic';
-import { boolean, integer, object, someText } from './basic';
+import * as is from '../../settings/schemas';
+import { boolean, integer, object, someText } from '../../settings/schemas';
 import { devicePlugin, mockDevicePlugin } from './device-plugin';
 import { devices } from './devices';
-import { labelSelector, resources, rule } from './kubernetes';
+import { labelSelector, resources, rule } from '../../settings/kubernetes-schemas';
 import { scheduler } from './scheduler';
 import { image, podFields, pullSecrets, registry, tag } from './workload';
 

@@ -1,8 +1,8 @@
 import * as z from 'zod/mini';
 import type * as Props from '../props/scheduler';
-import * as is from './basic';
-import { boolean, integer, object } from './basic';
-import { networkPeer, rule, updateStrategy } from './kubernetes';
+import * as is from '../../settings/schemas';
+import { boolean, integer, object } from '../../settings/schemas';
+import { networkPeer, rule, updateStrategy } from '../../settings/kubernetes-schemas';
 import { accountFields, containerFields, podFields, serviceFields } from './workload';
 
 export const scheduler = object<Props.SchedulerProps>({

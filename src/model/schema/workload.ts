@@ -1,9 +1,9 @@
 import * as z from 'zod/mini';
-import { isRecord } from '../../yaml/node';
+import { isRecord } from '../../util/data';
 import type { AccountProps, ContainerProps, ImageProps, PodProps, ServiceProps } from '../props/workload';
-import * as is from './basic';
-import { Fields, object } from './basic';
-import * as k8s from './kubernetes';
+import * as is from '../../settings/schemas';
+import { Fields, object } from '../../settings/schemas';
+import * as k8s from '../../settings/kubernetes-schemas';
 
 const HOST = /([a-zA-Z\d][a-zA-Z\d.-]*|\[[\da-f:]+\])(:\d+)?/.source;
 const COMPONENT = /[a-z\d]+(([._]|__|-+)[a-z\d]+)*/.source;

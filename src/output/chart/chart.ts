@@ -1,9 +1,9 @@
 import { synthesise } from '../../constructs/synthesise';
 import type { KubeObject } from '../../manifest/object';
-import { unique } from '../../model/data';
+import { unique } from '../../util/data';
 import type { Installation } from '../../model/installation';
-import { KUBE_SINCE } from '../../model/kube-version';
-import type { Report } from '../../model/report';
+import { KUBE_SINCE } from '../../manifest/kube-version';
+import type { Report } from '../../settings/report';
 import { writeYaml } from '../../yaml/write';
 import { notes, readme } from './documents';
 import { FUNCTIONS, goString } from './functions';

@@ -1,6 +1,6 @@
 import { sha256 } from '../../constructs/common/config-file';
 import type { KubeObject } from '../../manifest/object';
-import { isRecord } from '../../yaml/node';
+import { isRecord } from '../../util/data';
 import { writeYaml } from '../../yaml/write';
 import { goString } from './functions';
 import type { FieldSlot, Placeholders } from './placeholders';

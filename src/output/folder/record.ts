@@ -1,7 +1,7 @@
 // The record of the files that we wrote. Users commit it, so its format is kept for ever: see docs/gitops.md.
 import { lstatSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { isRecord } from '../../yaml/node';
+import { isRecord } from '../../util/data';
 import { FolderError } from './error';
 
 /** Without an extension, so that no tool takes it for a manifest. */

@@ -2,7 +2,7 @@ import type { Finding, FindingLocation } from '../../checks/finding';
 import type { Field } from '../../manifest/field';
 import { append } from '../../manifest/namespaced-map';
 import { formatRef, ObjectRef } from '../../manifest/resource';
-import { formatPath } from '../../yaml/node';
+import { formatPath } from '../../util/path';
 
 export type Shape = 'outside' | 'workload' | 'service' | 'policy' | 'other';
 

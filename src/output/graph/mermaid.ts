@@ -1,5 +1,5 @@
 import type { Finding } from '../../checks/finding';
-import { unique } from '../../model/data';
+import { unique } from '../../util/data';
 import type { Graph, Shape } from './graph';
 
 const BRACKETS: Readonly<Record<Shape, readonly [string, string]>> = {

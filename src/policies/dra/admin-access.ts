@@ -1,5 +1,5 @@
 import { userNameOf } from '../../manifest/rbac';
-import { KUBE_SINCE } from '../../model/kube-version';
+import { KUBE_SINCE } from '../../manifest/kube-version';
 import { noneOf, Policy } from '../admission-policy';
 import { Cel, fieldOr, listAt, listOf, quote, text } from '../cel';
 import { PlainSubject } from '../types';

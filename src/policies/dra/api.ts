@@ -1,5 +1,5 @@
 import { PolicyRule } from '../../../imports/k8s';
-import { KUBE_SINCE } from '../../model/kube-version';
+import { KUBE_SINCE } from '../../manifest/kube-version';
 
 export const DRA_GROUP = 'resource.k8s.io';
 

@@ -1,5 +1,5 @@
-import type { Schema } from '../../model/schema/basic';
-import type { Json } from '../../yaml/node';
+import type { Schema } from '../../settings/schemas';
+import type { Json } from '../../util/data';
 
 /** A key of today's values. */
 export interface LiveKey {

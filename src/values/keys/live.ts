@@ -1,11 +1,11 @@
 import * as z from 'zod/mini';
 import { VENDOR_NAMES } from '../../model/devices/vendors';
 import { PLUGIN_DEFAULTS } from '../../model/resolve/device-plugin';
-import { absolutePath, anyText, boolean, port, Schema } from '../../model/schema/basic';
+import { absolutePath, anyText, boolean, port, Schema } from '../../settings/schemas';
 import { vendors } from '../../model/schema/devices';
-import { fieldsOf } from '../../model/schema/walk';
+import { fieldsOf } from '../../settings/walk';
 import { image as imageSchema } from '../../model/schema/workload';
-import { isRecord, Json } from '../../yaml/node';
+import { isRecord, Json } from '../../util/data';
 import type { Keys, LiveKey } from './key';
 
 type Entry = string | LiveKey;

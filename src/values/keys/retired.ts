@@ -1,5 +1,5 @@
 import { isDeepStrictEqual } from 'node:util';
-import { isRecord, Json } from '../../yaml/node';
+import { isRecord, Json } from '../../util/data';
 import type { Keys, RetiredKey } from './key';
 
 function isBlank(value: Json): boolean {

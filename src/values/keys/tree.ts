@@ -1,9 +1,9 @@
 import { distance } from 'fastest-levenshtein';
-import { nearest } from '../../model/nearest';
-import { steps } from '../../model/report';
-import type { Schema } from '../../model/schema/basic';
+import { nearest } from '../../util/nearest';
+import { steps } from '../../settings/report';
+import type { Schema } from '../../settings/schemas';
 import { hamiProps } from '../../model/schema/hami';
-import { schemaAt } from '../../model/schema/walk';
+import { schemaAt } from '../../settings/walk';
 import type { LiveKey, RenamedKey, RetiredKey } from './key';
 import { LIVE_KEYS } from './live';
 import { RENAMED_KEYS } from './renamed';

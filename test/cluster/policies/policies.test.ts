@@ -1,5 +1,5 @@
 // One API server per version serves all suites. Each suite runs on the versions that have its API.
-import { KUBE_SINCE } from '../../../src/model/kube-version';
+import { KUBE_SINCE } from '../../../src/manifest/kube-version';
 import { KUBE_VERSIONS } from '../harness/binaries';
 import { adminAccessSuite } from './suites/admin-access';
 import { draPluginSuite } from './suites/dra-plugin';

@@ -1,6 +1,6 @@
 import type * as z from 'zod/mini';
-import type { Path } from '../../yaml/node';
-import type { Schema } from './basic';
+import type { Path } from '../util/path';
+import type { Schema } from './schemas';
 
 type Definition = z.core.$ZodTypes['_zod']['def'];
 

@@ -1,4 +1,4 @@
-import { formatPath, Path } from '../yaml/node';
+import { formatPath, Path } from '../util/path';
 
 /** Something to tell the user about a setting or an object. */
 export interface Notice {

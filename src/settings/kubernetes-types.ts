@@ -1,5 +1,5 @@
 // Pieces of Kubernetes objects, as the plain JSON that a values file or a manifest holds.
-import type * as k8s from '../../../imports/k8s';
+import type * as k8s from '../../imports/k8s';
 
 /** A generated type with plain strings for its enums, and nothing mutable. */
 export type Plain<T> = T extends string ? `${T}` : T extends object ? { readonly [Key in keyof T]: Plain<T[Key]> } : T;

@@ -1,8 +1,8 @@
 import { isIP } from 'node:net';
 import * as z from 'zod/mini';
-import { DNS_NAME, KEY_NAME, whole } from '../../manifest/syntax';
-import { isRecord } from '../../yaml/node';
-import { parseBindAddress } from '../addresses';
+import { DNS_NAME, KEY_NAME, whole } from '../manifest/syntax';
+import { isRecord } from '../util/data';
+import { parseBindAddress } from '../util/addresses';
 
 export type Schema = z.core.$ZodType;
 

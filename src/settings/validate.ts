@@ -1,8 +1,8 @@
 import * as z from 'zod/mini';
-import { isRecord, Path } from '../../yaml/node';
-import { isPlainObject, valueAt, without } from '../data';
-import { nearest } from '../nearest';
-import type { Schema } from './basic';
+import type { Path } from '../util/path';
+import { isPlainObject, valueAt, without, isRecord } from '../util/data';
+import { nearest } from '../util/nearest';
+import type { Schema } from './schemas';
 import { fieldsOf, schemaAt } from './walk';
 
 type Issue = z.core.$ZodIssue;

@@ -1,11 +1,11 @@
 import * as z from 'zod/mini';
-import type * as k8s from '../../../imports/k8s';
-import { amountOf } from '../../manifest/quantity';
-import { QUANTITY, RESOURCE, whole } from '../../manifest/syntax';
-import { isWithin } from '../addresses';
-import type * as Props from '../props/kubernetes';
-import * as is from './basic';
-import { integer, object, Schema } from './basic';
+import type * as k8s from '../../imports/k8s';
+import { amountOf } from '../manifest/quantity';
+import { QUANTITY, RESOURCE, whole } from '../manifest/syntax';
+import { isWithin } from '../util/addresses';
+import type * as Props from './kubernetes-types';
+import * as is from './schemas';
+import { integer, object, Schema } from './schemas';
 
 /** A rule across an object's fields. Its message is a whole sentence. */
 export function rule<T>(schema: z.ZodMiniType, holds: (value: T) => boolean, message: string): Schema {

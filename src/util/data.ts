@@ -1,4 +1,11 @@
-import { isRecord, Path } from '../yaml/node';
+import type { Path } from './path';
+
+export type Primitive = string | number | boolean | null;
+export type Json = Primitive | Json[] | { [key: string]: Json };
+
+export function isRecord(value: unknown): value is Record<string, unknown> {
+  return typeof value === 'object' && value !== null && !Array.isArray(value);
+}
 
 /** A map of data, as opposed to an instance of a class such as a construct. */
 export function isPlainObject(value: unknown): value is Record<string, unknown> {
