@@ -1,4 +1,5 @@
 import type { ObjectRef, Resource } from '../manifest/resource';
+import { kubectlOn } from './commands';
 import { isWithin } from './fields';
 import type { FieldChange, ImmutableChange } from './report';
 
@@ -37,14 +38,8 @@ const IMMUTABLE_FIELDS: readonly ImmutableField[] = [
   },
 ];
 
-/** A name from someone's file stays one word when the line is pasted into a shell. */
-function shellWord(text: string): string {
-  return /^[\w.:@][\w.:@-]*$/.test(text) ? text : `'${text.replaceAll("'", "'\\''")}'`;
-}
-
-export function deleteCommand({ kind, name, namespace }: ObjectRef): string {
-  const words = [shellWord(kind.toLowerCase()), shellWord(name), ...(namespace ? ['-n', shellWord(namespace)] : [])];
-  return `kubectl delete ${words.join(' ')}`;
+export function deleteCommand(object: ObjectRef): string {
+  return kubectlOn('delete', object);
 }
 
 export function immutableChanges(before: Resource, fields: readonly FieldChange[]): ImmutableChange[] {
