@@ -4,24 +4,27 @@ import type { Path } from '../util/path';
 /** Parsed YAML that remembers its lines. A map entry's line is that of its key. */
 export type YamlNode = YamlScalar | YamlList | YamlMap;
 
-export interface YamlScalar {
-  readonly kind: 'scalar';
+interface Positioned {
   readonly line: number;
+  /** It is written with `&name` here. An alias's copy of it is not. */
+  readonly hasAnchor?: boolean;
+}
+
+export interface YamlScalar extends Positioned {
+  readonly kind: 'scalar';
   /** As written, so that a reader who expects text gets `on` and `2.10`, not `true` and `2.1`. */
   readonly text: string;
   /** As Helm and kubectl read it. */
   readonly value: Primitive;
 }
 
-export interface YamlList {
+export interface YamlList extends Positioned {
   readonly kind: 'list';
-  readonly line: number;
   readonly items: readonly YamlNode[];
 }
 
-export interface YamlMap {
+export interface YamlMap extends Positioned {
   readonly kind: 'map';
-  readonly line: number;
   readonly entries: ReadonlyMap<string, YamlNode>;
 }
 

@@ -1,4 +1,4 @@
-import { Composer, CST, isAlias, isMap, isScalar, Lexer, LineCounter, ParsedNode, Parser, YAMLMap } from 'yaml';
+import { Alias, Composer, CST, isAlias, isMap, isScalar, Lexer, LineCounter, ParsedNode, Parser, YAMLMap } from 'yaml';
 import { YamlError } from './error';
 import type { YamlNode } from './node';
 import { readPlainScalar } from './scalar';
@@ -49,6 +49,16 @@ function* tokens(text: string, lines: LineCounter): Generator<CST.Token> {
   yield* parser.end();
 }
 
+/** What `<<` brings in. Of several maps, the first that has a key wins. */
+function mergedEntries(value: YamlNode): Map<string, YamlNode> {
+  const entries = new Map<string, YamlNode>();
+  for (const source of value.kind === 'list' ? value.items : [value]) {
+    if (source.kind !== 'map') throw new YamlError('"<<" merges maps only. Point it at a map.', source.line);
+    for (const [key, child] of source.entries) if (!entries.has(key)) entries.set(key, child);
+  }
+  return entries;
+}
+
 class NodeReader {
   private readonly anchors = new Map<string, ParsedNode>();
   private aliasLine: number | undefined;
@@ -64,7 +74,14 @@ class NodeReader {
     if (node === null) return { kind: 'scalar', line, text: '', value: null };
     if (isAlias(node)) return this.readAlias(node.source, depth, line);
     if (this.aliasLine !== undefined) this.charge(node, this.aliasLine);
-    else if (node.anchor) this.anchors.set(node.anchor, node);
+    else if (node.anchor) {
+      this.anchors.set(node.anchor, node);
+      return { ...this.readContent(node, depth, line), hasAnchor: true };
+    }
+    return this.readContent(node, depth, line);
+  }
+
+  private readContent(node: Exclude<ParsedNode, Alias>, depth: number, line: number): YamlNode {
     if (node.tag && node.tag !== '!' && !node.tag.startsWith(STANDARD_TAG)) {
       throw new YamlError(`The tag ${node.tag} means nothing here. Remove it, or quote the value.`, line);
     }
@@ -78,27 +95,25 @@ class NodeReader {
     return { kind: 'list', line, items: node.items.map((item) => this.read(item, depth + 1)) };
   }
 
+  /** Go's YAML library, which Helm and kubectl use, merges where `<<` stands: it overrides the keys above it. */
   private readEntries(map: YAMLMap.Parsed, depth: number): Map<string, YamlNode> {
     const entries = new Map<string, YamlNode>();
-    const merged: YamlNode[] = [];
+    const ownLines = new Map<string, number>();
     for (const pair of map.items) {
       const key = this.read(pair.key, depth);
       if (key.kind !== 'scalar') {
         throw new YamlError('A key must be text. Quote the value, or render the template first.', key.line);
       }
       const value = this.read(pair.value, depth, key.line);
-      const earlier = entries.get(key.text);
+      const earlierLine = ownLines.get(key.text);
       if (key.text === '<<' && isScalar(pair.key) && pair.key.type === 'PLAIN') {
-        merged.push(...(value.kind === 'list' ? value.items : [value]));
-      } else if (earlier && !this.options.allowDuplicateKeys) {
-        throw new YamlError(`The key "${key.text}" is also on line ${earlier.line}. Join the two.`, key.line);
+        for (const [name, merged] of mergedEntries(value)) entries.set(name, merged);
+      } else if (earlierLine !== undefined && !this.options.allowDuplicateKeys) {
+        throw new YamlError(`The key "${key.text}" is also on line ${earlierLine}. Join the two.`, key.line);
       } else {
+        ownLines.set(key.text, key.line);
         entries.set(key.text, value);
       }
-    }
-    for (const source of merged) {
-      if (source.kind !== 'map') throw new YamlError('"<<" merges maps only. Point it at a map.', source.line);
-      for (const [key, value] of source.entries) if (!entries.has(key)) entries.set(key, value);
     }
     return entries;
   }

@@ -14,8 +14,13 @@ describe('parseYaml', () => {
     ]);
   });
 
-  test('follows anchors and merge keys, own keys first', () => {
-    expect(read('a: &a {x: 1, y: 2}\nb: {y: 3, <<: *a}')).toEqual({ a: { x: 1, y: 2 }, b: { x: 1, y: 3 } });
+  test.each([
+    ['{x: own, <<: *a}', { x: 'a', p: 'a' }],
+    ['{<<: *a, x: own}', { x: 'own', p: 'a' }],
+    ['{<<: [*a, *b]}', { x: 'a', p: 'a', q: 'b' }],
+    ['{<<: *a, <<: *b}', { x: 'b', p: 'a', q: 'b' }],
+  ])('merges %s as Helm and kubectl do', (map, merged) => {
+    expect(read(`a: &a {x: a, p: a}\nb: &b {x: b, q: b}\nmerged: ${map}`)).toHaveProperty('merged', merged);
   });
 
   test('keeps lines across documents and CRLF', () => {
