@@ -8,8 +8,28 @@ const MAX_VALUE_LENGTH = 160;
 /** A label or annotation that changes alike on this many objects is shown once. */
 const FOLD_FROM = 3;
 
+/** A title and its lines. The text and the Markdown report both show every section that has lines. */
+export type Section = readonly [title: string, lines: readonly string[]];
+
 /** The report for people: what the change costs, then the fields. */
-export function formatDiff({ differs, summary, added, changed, notes }: DiffReport): string {
+export function formatDiff(report: DiffReport): string {
+  const blocks = [...summarySections(report), ...detailSections(report)].map(formatSection);
+  return `${[headlineOf(report), ...blocks.filter(Boolean)].join('\n\n')}\n`;
+}
+
+export function headlineOf({ differs, summary, added, changed }: DiffReport): string {
+  return differs
+    ? `${added.length} new, ${changed.length} changed, ${summary.leftOver.length} left over.`
+    : 'No differences.';
+}
+
+/** Empty for a section without lines. */
+export function formatSection([title, lines]: Section): string {
+  return lines.length === 0 ? '' : [`${title}:`, ...lines.map((line) => `  ${printable(line)}`)].join('\n');
+}
+
+/** What the change costs, the most urgent first. */
+export function summarySections({ summary, notes }: DiffReport): Section[] {
   const restarts = (when: Restart['when']): string[] =>
     summary.restarts
       .filter((each) => each.when === when)
@@ -23,7 +43,7 @@ export function formatDiff({ differs, summary, added, changed, notes }: DiffRepo
     ...gained.map((right) => `  gains ${right}`),
     ...lost.map((right) => `  loses ${right}`),
   ]);
-  const sections: [string, readonly string[]][] = [
+  return [
     [
       'Immutable fields, on which an apply fails',
       summary.immutable.flatMap(({ object, path, remedy }) => [`${formatRef(object)}: ${path}`, `  ${remedy}`]),
@@ -39,16 +59,14 @@ export function formatDiff({ differs, summary, added, changed, notes }: DiffRepo
       summary.leftOver.map((ref) => `${formatRef(ref)}: ${deleteCommand(ref)}`),
     ],
     ['Notes', notes],
+  ];
+}
+
+export function detailSections({ added, changed }: DiffReport): Section[] {
+  return [
     ['New', added.map(formatRef)],
     ['Changed', formatChanges(changed)],
   ];
-  const headline = differs
-    ? `${added.length} new, ${changed.length} changed, ${summary.leftOver.length} left over.`
-    : 'No differences.';
-  const blocks = sections
-    .filter(([, lines]) => lines.length > 0)
-    .map(([title, lines]) => [`${title}:`, ...lines.map((line) => `  ${printable(line)}`)].join('\n'));
-  return `${[headline, ...blocks].join('\n\n')}\n`;
 }
 
 function formatChanges(changed: readonly ObjectChange[]): string[] {
