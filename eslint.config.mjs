@@ -37,6 +37,21 @@ const importDirections = Object.entries(MAY_IMPORT).map(([folder, allowed]) => {
   return { files: [`src/${folder}/**/*.ts`], rules: { 'no-restricted-imports': ['error', { patterns }] } };
 });
 
+/** The HAMi pack plugs in at src/checks/rules/index.ts, and nothing else of the checker may reach it. */
+const genericChecks = {
+  files: ['src/checks/*.ts', 'src/checks/links/**/*.ts', 'src/checks/rules/generic/**/*.ts'],
+  rules: {
+    '@typescript-eslint/no-restricted-imports': [
+      'error',
+      {
+        patterns: [
+          { regex: '(^|/)hami(/|$)', message: 'The generic checks learn about HAMi from `index.programs` only.' },
+        ],
+      },
+    ],
+  },
+};
+
 export default tseslint.config(
   { ignores: ['dist/', 'imports/', 'coverage/'] },
   js.configs.recommended,
@@ -52,4 +67,5 @@ export default tseslint.config(
   },
   { files: ['test/**/*.ts'], rules: { '@typescript-eslint/no-explicit-any': 'off' } },
   ...importDirections,
+  genericChecks,
 );

@@ -1,8 +1,8 @@
 import type { Field } from '../manifest/field';
-import type { ObjectIndex } from '../manifest/object-index';
+import type { CheckIndex, Programs } from './check-index';
 import type { Severity } from './finding';
 
-export const TOPICS = ['Identity', 'Ports', 'TLS', 'Network', 'Admission', 'HAMi', 'DRA', 'Input'] as const;
+export const TOPICS = ['Identity', 'Ports', 'TLS', 'Network', 'Admission', 'HAMi', 'Pods', 'DRA', 'Input'] as const;
 
 /** What `explain` and the rule reference print. */
 export interface RuleDescription {
@@ -35,5 +35,23 @@ export interface Target {
 }
 
 export interface Rule extends RuleDescription {
-  check(index: ObjectIndex, target: Target): Iterable<Problem>;
+  check(index: CheckIndex, target: Target): Iterable<Problem>;
+}
+
+/** Rules for one product. A rule with the id of a generic one takes its place: see `extendRule`. */
+export interface Pack {
+  readonly rules: readonly Rule[];
+  readonly programs: Programs;
+}
+
+/** A generic rule, with what a pack can also find under the same id and the words that describe it. */
+export function extendRule(generic: Rule, extension: Partial<RuleDescription> & Pick<Rule, 'check'>): Rule {
+  return {
+    ...generic,
+    ...extension,
+    *check(index, target) {
+      yield* generic.check(index, target);
+      yield* extension.check(index, target);
+    },
+  };
 }

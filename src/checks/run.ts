@@ -1,11 +1,12 @@
 import type { Field } from '../manifest/field';
-import { ObjectIndex } from '../manifest/object-index';
 import { formatPath, Path } from '../util/path';
+import type { CheckIndex } from './check-index';
 import { declaredExternal } from './external';
 import { Finding, FindingLocation, SEVERITIES } from './finding';
 import type { CheckOptions } from './options';
 import type { Problem, Rule, RuleDescription, Target } from './rule';
 import { RULES } from './rules';
+import { indexObjects } from './rules/index';
 import { targetOf } from './target';
 import { Waivers } from './waivers';
 
@@ -24,7 +25,7 @@ export function checkManifests(objects: readonly unknown[], options: CheckOption
 
 /** `checkManifests` for objects that came from files. */
 export function checkLocated(objects: readonly unknown[], options: CheckOptions, locate: Locate): Finding[] {
-  const index = new ObjectIndex(objects, (resources) => [...(options.external ?? []), ...declaredExternal(resources)]);
+  const index = indexObjects(objects, (resources) => [...(options.external ?? []), ...declaredExternal(resources)]);
   const target = targetOf(index, options.kubeVersion);
   const ruleIds = RULES.map(({ id }) => id);
   const waivers = new Waivers(options.waivers ?? [], index.resources, ruleIds);
@@ -39,7 +40,7 @@ export function checkLocated(objects: readonly unknown[], options: CheckOptions,
 }
 
 /** A rule that throws has checked nothing, so it must neither pass nor take the other rules down. */
-function problemsOf(rule: Rule, index: ObjectIndex, target: Target): Problem[] {
+function problemsOf(rule: Rule, index: CheckIndex, target: Target): Problem[] {
   try {
     return [...rule.check(index, target)];
   } catch (error) {

@@ -1,5 +1,6 @@
+import type { Container } from '../manifest/container';
 import type { ObjectIndex } from '../manifest/object-index';
-import { containersOf } from './hami/components';
+import { workloadsOf } from '../manifest/workload';
 import type { Target } from './rule';
 
 /** The minor version in `1.34`, `v1.34.3` or `v1.31.11-eks-56e63d8`. */
@@ -8,8 +9,13 @@ export function kubeMinorOf(version: string | undefined): number | undefined {
   return minor === undefined ? undefined : Number(minor);
 }
 
+export function runsKubeScheduler(container: Container): boolean {
+  return container.runs('kube-scheduler') || container.startsImage(/(^|\/)kube-scheduler$/);
+}
+
 /** A kube-scheduler is within one minor version of its cluster, so its image stands in for a version not given. */
 export function targetOf(index: ObjectIndex, kubeVersion: string | undefined): Target {
-  const versions = [kubeVersion, ...containersOf(index, 'kube-scheduler').map(({ image }) => image.tag)];
+  const schedulers = workloadsOf(index).flatMap(({ containers }) => containers.filter(runsKubeScheduler));
+  const versions = [kubeVersion, ...schedulers.map(({ image }) => image.tag)];
   return { kubeVersion, kubeMinor: versions.map(kubeMinorOf).find((minor) => minor !== undefined) };
 }

@@ -1,7 +1,7 @@
 import { ChildProcessWithoutNullStreams, spawn, SpawnOptionsWithoutStdio } from 'node:child_process';
 import type { RequestOptions } from 'node:https';
 import type { KubeConfig } from '@kubernetes/client-node';
-import { isLoopback } from '../checks/hami/listeners';
+import { isLoopback } from '../util/addresses';
 import { ClusterError, oneLine } from './errors';
 import type { LoadedConfig } from './kubeconfig';
 import { proxyFromEnvironment } from './proxy';

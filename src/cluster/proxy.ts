@@ -1,5 +1,5 @@
 import { BlockList, isIP } from 'node:net';
-import { isLoopback } from '../checks/hami/listeners';
+import { isLoopback } from '../util/addresses';
 
 /** The proxy that kubectl would take from HTTPS_PROXY, HTTP_PROXY and NO_PROXY. client-node reads none of them. */
 export function proxyFromEnvironment(server: URL, env: NodeJS.ProcessEnv): string | undefined {

@@ -76,6 +76,11 @@ export class Container {
     return this.words.slice(0, firstFlag < 0 ? undefined : firstFlag).some(({ text }) => baseName(text) === program);
   }
 
+  /** Whether it starts the entry point of an image whose repository matches. */
+  startsImage(repository: RegExp): boolean {
+    return !this.field.get('command').exists && repository.test(this.image.repository);
+  }
+
   /** Whether its flags are one program's. A script may pass some to other programs. */
   get hasPlainCommand(): boolean {
     return !this.isScript;

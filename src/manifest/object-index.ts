@@ -23,6 +23,9 @@ function findReplaced(resources: readonly Resource[]): Map<Resource, Resource> {
   return replaced;
 }
 
+/** Names the objects that are made elsewhere: they exist, but what they hold is unknown. */
+export type FindExternal = (resources: readonly Resource[]) => readonly ObjectRef[];
+
 /** A set of objects, looked up by kind and name. It never changes them. */
 export class ObjectIndex {
   /** Every object in its first order, with Lists opened and empty documents dropped. */
@@ -33,8 +36,7 @@ export class ObjectIndex {
   private readonly byName = new NamespacedMap<Resource>();
   private readonly external = new NamespacedMap<ObjectRef>();
 
-  /** `findExternal` names the objects that are made elsewhere: they exist, but what they hold is unknown. */
-  constructor(objects: readonly unknown[], findExternal?: (resources: readonly Resource[]) => readonly ObjectRef[]) {
+  constructor(objects: readonly unknown[], findExternal?: FindExternal) {
     this.resources = flatten(objects).map((object) => new Resource(object));
     this.replaced = findReplaced(this.resources);
     for (const resource of this.resources.filter((each) => each.isKnown && !this.replaced.has(each))) {

@@ -16,7 +16,7 @@ export function parseBindAddress(text: string): BindAddress | undefined {
 }
 
 export function isLoopback(host: string): boolean {
-  return host === 'localhost' || host === '::1' || (host.startsWith('127.') && isIP(host) === 4);
+  return ['localhost', '::1', '[::1]'].includes(host) || (host.startsWith('127.') && isIP(host) === 4);
 }
 
 /** A URL's host as a certificate names it. */

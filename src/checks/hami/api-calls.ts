@@ -1,7 +1,7 @@
 import { Container, isGoTrue } from '../../manifest/container';
 import type { ObjectIndex } from '../../manifest/object-index';
 import type { Access } from '../../manifest/rbac';
-import { certgenSecret } from '../links/supplies';
+import { certgenSecret, patchedKinds } from '../links/certgen';
 import { componentOf } from './components';
 import { configOf } from './configs';
 import { electionOf } from './lease';
@@ -93,15 +93,6 @@ function kubeSchedulerCalls(index: ObjectIndex, scheduler: Container, kubeMinor 
       isOptional: true,
     }),
   ];
-}
-
-/** The kinds of webhook configuration that a certgen `patch` writes to. Both, unless its flags say otherwise. */
-export function patchedKinds(
-  certgen: Container,
-): ('MutatingWebhookConfiguration' | 'ValidatingWebhookConfiguration')[] {
-  return (['Mutating', 'Validating'] as const)
-    .filter((type) => certgen.booleanFlag(`patch-${type.toLowerCase()}`) ?? true)
-    .map((type) => `${type}WebhookConfiguration` as const);
 }
 
 function certgenCalls(certgen: Container): ApiCall[] {

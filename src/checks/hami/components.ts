@@ -2,6 +2,8 @@ import type { Container } from '../../manifest/container';
 import { append } from '../../manifest/namespaced-map';
 import { memoize, ObjectIndex } from '../../manifest/object-index';
 import { Workload, workloadsOf } from '../../manifest/workload';
+import { certgenCommand } from '../links/certgen';
+import { runsKubeScheduler } from '../target';
 
 export type Component =
   | 'extender'
@@ -20,20 +22,17 @@ export const HAMI_PROGRAMS: readonly Component[] = ['extender', 'plugin', 'monit
 /** Recognises a container by what it runs, since names and registries are anyone's choice. */
 export const componentOf = memoize((container: Container): Component | undefined => {
   const has = (flag: string): boolean => container.flag(flag) !== undefined;
-  const startsImage = (name: RegExp): boolean =>
-    !container.field.get('command').exists && name.test(container.image.repository);
   const extenderSigns = [container.runs('scheduler'), has('http_bind'), has('device-config-file')];
   if (extenderSigns.filter(Boolean).length >= 2) return 'extender';
-  if (container.runs('kube-scheduler') || startsImage(/(^|\/)kube-scheduler$/)) return 'kube-scheduler';
+  if (runsKubeScheduler(container)) return 'kube-scheduler';
   if (container.runs('vGPUmonitor')) return 'monitor';
   if (container.runs('k8s-device-plugin') && has('device-config-file')) return 'mock-plugin';
   if (container.runs('nvidia-device-plugin')) return loadsHamiLibrary(container) ? 'plugin' : 'nvidia-plugin';
-  if (startsImage(/nvidia\/k8s-device-plugin$/)) return 'nvidia-plugin';
+  if (container.startsImage(/nvidia\/k8s-device-plugin$/)) return 'nvidia-plugin';
   // A mirror may drop the vendor from the name, which other vendors' plugins then share.
-  if (startsImage(/k8s-device-plugin$/) && container.env('FAIL_ON_INIT_ERROR')) return 'nvidia-plugin';
-  if (container.runs('create') && has('secret-name') && has('host')) return 'certgen-create';
-  if (container.runs('patch') && has('secret-name') && has('webhook-name')) return 'certgen-patch';
-  return undefined;
+  if (container.startsImage(/k8s-device-plugin$/) && container.env('FAIL_ON_INIT_ERROR')) return 'nvidia-plugin';
+  const certgen = certgenCommand(container);
+  return certgen && `certgen-${certgen}`;
 });
 
 /** The directory that the plugin's postStart hook copies HAMi's library into. */

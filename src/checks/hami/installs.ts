@@ -1,12 +1,15 @@
 import type { Container } from '../../manifest/container';
 import { append, NamespacedMap } from '../../manifest/namespaced-map';
-import { memoize, ObjectIndex } from '../../manifest/object-index';
-import type { ObjectRef, Resource } from '../../manifest/resource';
+import { memoize } from '../../manifest/object-index';
+import type { ObjectRef } from '../../manifest/resource';
 import { labelSelector } from '../../manifest/selector';
 import type { Workload } from '../../manifest/workload';
-import { Call, callsFor, extenderBehind } from '../links/calls';
-import { servedCertificate } from '../links/certificates';
-import { certgenSecret } from '../links/supplies';
+import type { CheckIndex } from '../check-index';
+import type { Call } from '../links/calls';
+import { certgenPatchesOf, certgenSecret } from '../links/certgen';
+import { injectedCertificate } from '../links/certificates';
+import { callsFor, extenderBehind } from './calls';
+import { servedCertificate } from './certificate';
 import { componentOf, containerIn, containersOf, runsHami } from './components';
 import { configOf } from './configs';
 
@@ -23,25 +26,8 @@ export interface Install {
 
 export const OPT_OUT_LABEL = 'hami.io/webhook';
 
-export const certgenPatchesOf = memoize((index: ObjectIndex) => {
-  const byWebhook = new Map<string | undefined, Container[]>();
-  for (const certgen of containersOf(index, 'certgen-patch'))
-    append(byWebhook, certgen.flag('webhook-name')?.value, certgen);
-  return byWebhook;
-});
-
-/** The Certificate that cert-manager is asked to take a webhook configuration's CA from. */
-export function injectedCertificate(configuration: Resource): ObjectRef | undefined {
-  const text = configuration.annotation('cert-manager.io/inject-ca-from').text;
-  const slash = text?.indexOf('/') ?? -1;
-  // Without a namespace cert-manager finds nothing, so the empty one must not stand for any.
-  return text
-    ? { kind: 'Certificate', name: text.slice(slash + 1), namespace: slash > 0 ? text.slice(0, slash) : '?' }
-    : undefined;
-}
-
 /** Finds each install of HAMi. Every part is tied in by more than one link, so one broken link does not hide it. */
-export const installsOf = memoize((index: ObjectIndex): readonly Install[] => {
+export const installsOf = memoize((index: CheckIndex): readonly Install[] => {
   const installs = containersOf(index, 'extender').map((extender): Install => ({
     extender,
     schedulers: [],
@@ -76,7 +62,7 @@ class InstallLinks {
   private readonly byName = new NamespacedMap<Install>();
 
   constructor(
-    private readonly index: ObjectIndex,
+    private readonly index: CheckIndex,
     private readonly installs: readonly Install[],
   ) {
     for (const install of installs) {
@@ -139,7 +125,7 @@ class InstallLinks {
   }
 }
 
-const membersOf = memoize((index: ObjectIndex) => {
+const membersOf = memoize((index: CheckIndex) => {
   const members = new Map<Workload | Call, Install>();
   for (const install of installsOf(index)) {
     for (const member of [...install.workloads, ...install.webhooks]) members.set(member, install);
@@ -147,11 +133,11 @@ const membersOf = memoize((index: ObjectIndex) => {
   return members;
 });
 
-export function installOf(index: ObjectIndex, member: Workload | Call): Install | undefined {
+export function installOf(index: CheckIndex, member: Workload | Call): Install | undefined {
   return membersOf(index).get(member);
 }
 
-export function isPartOfHami(index: ObjectIndex, workload: Workload): boolean {
+export function isPartOfHami(index: CheckIndex, workload: Workload): boolean {
   return runsHami(workload) || installOf(index, workload) !== undefined;
 }
 
@@ -160,14 +146,14 @@ export function failsOpen(webhooks: readonly Call[]): boolean {
   return webhooks.every(({ entry }) => entry.get('failurePolicy').text === 'Ignore');
 }
 
-const callsByCaller = memoize((index: ObjectIndex) => {
+const callsByCaller = memoize((index: CheckIndex) => {
   const calls = new Map<Call['caller'], Call[]>();
   for (const call of callsFor(index, 'extender')) append(calls, call.caller, call);
   return calls;
 });
 
 /** The entries of a kube-scheduler's config that are meant for this install. It may list other extenders too. */
-export function extenderCallsOf(index: ObjectIndex, { extender }: Install, scheduler: Container): Call[] {
+export function extenderCallsOf(index: CheckIndex, { extender }: Install, scheduler: Container): Call[] {
   const calls = callsByCaller(index).get(scheduler) ?? [];
   const reaching = calls.filter((call) => extenderBehind(call) === extender);
   // The only extender of a sidecar is HAMi's, wherever its address leads.

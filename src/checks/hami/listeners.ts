@@ -2,6 +2,7 @@ import type { Container } from '../../manifest/container';
 import type { Field } from '../../manifest/field';
 import { memoize } from '../../manifest/object-index';
 import type { Workload } from '../../manifest/workload';
+import { isLoopback } from '../../util/addresses';
 import { componentOf, runsHami } from './components';
 import { versionOf } from './version';
 
@@ -15,10 +16,6 @@ export interface Listener {
   readonly isLoopback: boolean;
   readonly scheme: 'http' | 'https';
   readonly paths: readonly string[];
-}
-
-export function isLoopback(host: string): boolean {
-  return /^(localhost|127\.[\d.]+|\[?::1\]?)$/.test(host);
 }
 
 /** Whether /filter and /bind have a port of their own, as they do from HAMi 2.11. */

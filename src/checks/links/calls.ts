@@ -1,14 +1,10 @@
 import type { Container } from '../../manifest/container';
 import type { Field } from '../../manifest/field';
-import { memoize, ObjectIndex } from '../../manifest/object-index';
+import { memoize } from '../../manifest/object-index';
 import type { ObjectRef, Resource } from '../../manifest/resource';
-import type { Workload } from '../../manifest/workload';
-import { containerIn, containersOf } from '../hami/components';
-import { configOf } from '../hami/configs';
-import { isLoopback, listenerOn } from '../hami/listeners';
+import { Workload, workloadsOf } from '../../manifest/workload';
+import type { CheckIndex } from '../check-index';
 import { Backend, monitoredServices, portsOf, portsOnNodePort, protocolOf, ServicePort } from './services';
-
-export const REFIT_ENDPOINT = 'HAMI_SCHEDULER_ENDPOINT';
 
 export interface Address {
   readonly scheme: string;
@@ -26,11 +22,12 @@ export interface Route {
   readonly backends: readonly Backend[];
 }
 
-/** One party dialling another. Calls to the API server are in `apiCallsOf`. */
+/** One party dialling another. */
 export interface Call extends Route {
-  readonly purpose: 'webhook' | 'extender' | 'refit' | 'metrics';
+  /** `webhook`, `metrics`, or a pack's word for a call between its own programs. */
+  readonly purpose: string;
   readonly caller: Container | 'API server' | 'Prometheus';
-  /** The webhook, extender or endpoint entry that asks for the call, or the variable. */
+  /** The entry or the variable that asks for the call. */
   readonly entry: Field;
   /** The field that holds the address. */
   readonly at: Field;
@@ -38,32 +35,23 @@ export interface Call extends Route {
   readonly address?: Address;
 }
 
-const NOWHERE: Route = { backends: [] };
+export const NOWHERE: Route = { backends: [] };
 
-/** Every call that the objects set up, each followed to the pods that take it. */
-export const callsOf = memoize((index: ObjectIndex): readonly Call[] => [
-  ...index
+export const webhookCallsOf = memoize((index: CheckIndex): readonly Call[] =>
+  index
     .all('MutatingWebhookConfiguration', 'ValidatingWebhookConfiguration')
     .flatMap((configuration) => configuration.get('webhooks').items.map((entry) => webhookCall(index, entry))),
-  ...containersOf(index, 'kube-scheduler').flatMap((scheduler) => extenderCalls(index, scheduler)),
-  ...containersOf(index, 'plugin').flatMap((plugin) => refitCalls(index, plugin)),
-  ...index.all('ServiceMonitor').flatMap((monitor) => metricsCalls(index, monitor)),
-]);
+);
 
-export function callsFor(index: ObjectIndex, purpose: Call['purpose']): Call[] {
-  return callsOf(index).filter((call) => call.purpose === purpose);
-}
-
-/** The HAMi extender in the pod that a call reaches. */
-export function extenderBehind({ backends }: Route): Container | undefined {
-  return backends.map(({ workload }) => containerIn(workload, 'extender')).find(Boolean);
-}
+export const metricsCallsOf = memoize((index: CheckIndex): readonly Call[] =>
+  index.all('ServiceMonitor').flatMap((monitor) => metricsCalls(index, monitor)),
+);
 
 export function formatAddress({ scheme, host, port, path }: Address): string {
   return `${scheme}://${host.includes(':') ? `[${host}]` : host}:${port}${path}`;
 }
 
-function parseAddress(text = ''): Address | undefined {
+export function parseAddress(text = ''): Address | undefined {
   if (!/^https?:\/\//i.test(text) || !URL.canParse(text)) return undefined;
   const { protocol, hostname, port, pathname } = new URL(text);
   const scheme = protocol.slice(0, -1);
@@ -75,7 +63,7 @@ function parseAddress(text = ''): Address | undefined {
   };
 }
 
-function throughService(index: ObjectIndex, name: string, namespace: string | undefined, port: number): Route {
+function throughService(index: CheckIndex, name: string, namespace: string | undefined, port: number): Route {
   const service = index.find('Service', name, namespace);
   const servicePort =
     service &&
@@ -85,7 +73,7 @@ function throughService(index: ObjectIndex, name: string, namespace: string | un
 }
 
 /** Follows `name.namespace.svc` and, for a caller in a pod, the shorter forms that its DNS search path completes. */
-function throughDns(index: ObjectIndex, { host, port }: Address, caller?: Workload): Route | undefined {
+export function throughDns(index: CheckIndex, { host, port }: Address, caller?: Workload): Route | undefined {
   const [name = '', namespace, suffix] = host.replace(/\.$/, '').split('.');
   if (suffix === 'svc') return throughService(index, name, namespace, port);
   if (!caller || suffix !== undefined || host.includes(':')) return undefined;
@@ -93,36 +81,27 @@ function throughDns(index: ObjectIndex, { host, port }: Address, caller?: Worklo
   return isService ? throughService(index, name, namespace ?? caller.namespace, port) : undefined;
 }
 
-const nodeListenersOf = memoize((index: ObjectIndex): Workload[] =>
-  containersOf(index, 'extender')
-    .map(({ workload }) => workload)
+const nodeListenersOf = memoize((index: CheckIndex): Workload[] =>
+  workloadsOf(index)
+    .filter(index.programs.runIn)
     .filter(
       (workload) => workload.hasHostNetwork || workload.declaredPorts.some((port) => port.get('hostPort').number),
     ),
 );
 
 /** Follows an address that may be a node's: to a node port, a host port or a pod on the host's network. */
-function throughNode(index: ObjectIndex, { port }: Address): Route {
+export function throughNode(index: CheckIndex, { port }: Address): Route {
   const [servicePort] = portsOnNodePort(index, port);
   if (servicePort) return { service: servicePort.service, servicePort, backends: servicePort.backends };
   for (const workload of nodeListenersOf(index)) {
-    if (workload.hasHostNetwork && listenerOn(workload, port)) return { backends: [{ workload, port }] };
+    if (workload.hasHostNetwork && index.programs.listensOn(workload, port)) return { backends: [{ workload, port }] };
     const mapped = workload.declaredPorts.find((declared) => declared.get('hostPort').number === port);
     if (mapped) return { backends: [{ workload, port: mapped.get('containerPort').number }] };
   }
   return NOWHERE;
 }
 
-function routeFromPod(index: ObjectIndex, address: Address | undefined, caller: Workload): Route {
-  if (!address) return NOWHERE;
-  // Dialling the unspecified address reaches loopback.
-  const isLocal = isLoopback(address.host) || ['0.0.0.0', '::'].includes(address.host);
-  if (!isLocal) return throughDns(index, address, caller) ?? throughNode(index, address);
-  const isOwnPod = !caller.hasHostNetwork || containerIn(caller, 'extender');
-  return isOwnPod ? { backends: [{ workload: caller, port: address.port }] } : throughNode(index, address);
-}
-
-function webhookCall(index: ObjectIndex, entry: Field): Call {
+function webhookCall(index: CheckIndex, entry: Field): Call {
   const call = { purpose: 'webhook', caller: 'API server', entry } as const;
   const [url, service] = [entry.get('clientConfig', 'url'), entry.get('clientConfig', 'service')];
   if (url.exists) {
@@ -140,25 +119,8 @@ function webhookCall(index: ObjectIndex, entry: Field): Call {
   return { ...call, at: service, address, ...throughService(index, name, namespace, port) };
 }
 
-function extenderCalls(index: ObjectIndex, caller: Container): Call[] {
-  return (configOf(index, caller)?.get('extenders').items ?? []).map((entry) => {
-    const at = entry.get('urlPrefix');
-    const address = parseAddress(at.text);
-    return { purpose: 'extender', caller, entry, at, address, ...routeFromPod(index, address, caller.workload) };
-  });
-}
-
-function refitCalls(index: ObjectIndex, caller: Container): Call[] {
-  const endpoint = caller.env(REFIT_ENDPOINT);
-  if (!endpoint?.value) return [];
-  const base = parseAddress(endpoint.value);
-  const address = base && { ...base, path: `${base.path}/refit` };
-  const route = routeFromPod(index, address, caller.workload);
-  return [{ purpose: 'refit', caller, entry: endpoint.at, at: endpoint.at, address, ...route }];
-}
-
 /** An endpoint that names no port of any selected Service gives one call that leads nowhere. */
-function metricsCalls(index: ObjectIndex, monitor: Resource): Call[] {
+function metricsCalls(index: CheckIndex, monitor: Resource): Call[] {
   const ports = monitoredServices(index, monitor).flatMap((service) => portsOf(index, service));
   return monitor.get('spec', 'endpoints').items.flatMap((entry): Call[] => {
     const [name, target] = [entry.get('port'), entry.get('targetPort')];

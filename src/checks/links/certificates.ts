@@ -1,24 +1,14 @@
 import { X509Certificate } from 'node:crypto';
 import { isIPv4, isIPv6 } from 'node:net';
-import type { Container } from '../../manifest/container';
 import type { Field } from '../../manifest/field';
 import type { ObjectIndex } from '../../manifest/object-index';
 import type { ObjectRef, Resource } from '../../manifest/resource';
-import { fileAt } from './files';
 import { issuerOf, secretText, Supply, supplyOf } from './supplies';
 
 /** One key of one Secret. */
 export interface SecretKey {
   readonly secret: ObjectRef;
   readonly key: string;
-}
-
-/** Where the certificate that an extender serves comes from. */
-export function servedCertificate(index: ObjectIndex, extender: Container): SecretKey | undefined {
-  const path = extender.flag('cert_file')?.value;
-  const file = path ? fileAt(index, extender, path) : undefined;
-  if (!file || !('source' in file) || file.source.kind !== 'Secret') return undefined;
-  return { secret: file.source, key: file.state === 'key' ? file.key : 'tls.crt' };
 }
 
 export function parseCertificates(pem: string | undefined): X509Certificate[] {
@@ -86,4 +76,14 @@ export function mayShareAuthority(index: ObjectIndex, certificate: Resource, sup
   // Each self-signed certificate is its own authority. Of any other issuer too little is known.
   if (otherIssuer?.get('spec', 'selfSigned').exists) return other === certificate;
   return certificate.get('spec', 'isCA').isTrue || !issuer?.get('spec', 'selfSigned').exists;
+}
+
+/** The Certificate that cert-manager is asked to take a webhook configuration's CA from. */
+export function injectedCertificate(configuration: Resource): ObjectRef | undefined {
+  const text = configuration.annotation('cert-manager.io/inject-ca-from').text;
+  const slash = text?.indexOf('/') ?? -1;
+  // Without a namespace cert-manager finds nothing, so the empty one must not stand for any.
+  return text
+    ? { kind: 'Certificate', name: text.slice(slash + 1), namespace: slash > 0 ? text.slice(0, slash) : '?' }
+    : undefined;
 }

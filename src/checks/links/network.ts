@@ -1,11 +1,11 @@
 import type { Field } from '../../manifest/field';
 import { append, sameNamespace } from '../../manifest/namespaced-map';
-import { memoize, ObjectIndex } from '../../manifest/object-index';
+import { memoize } from '../../manifest/object-index';
 import type { Resource } from '../../manifest/resource';
 import { labelSelector, matches, meets } from '../../manifest/selector';
 import type { Workload } from '../../manifest/workload';
-import { isPartOfHami } from '../hami/installs';
-import { namespaceLabels, runningLabels, selectPods } from './pods';
+import type { CheckIndex } from '../check-index';
+import { namespaceLabels, selectPods } from './pods';
 
 export const DNS_PORT = 53;
 
@@ -23,7 +23,7 @@ export interface Verdict {
   readonly policies: readonly Resource[];
 }
 
-const policyIndexOf = memoize((index: ObjectIndex) => {
+const policyIndexOf = memoize((index: CheckIndex) => {
   const policies = new Map<Workload, Resource[]>();
   for (const policy of index.all('NetworkPolicy')) {
     for (const workload of podsUnder(index, policy)) append(policies, workload, policy);
@@ -31,12 +31,12 @@ const policyIndexOf = memoize((index: ObjectIndex) => {
   return policies;
 });
 
-export function podsUnder(index: ObjectIndex, policy: Resource): Workload[] {
+export function podsUnder(index: CheckIndex, policy: Resource): Workload[] {
   return selectPods(index, policy.namespace, labelSelector(policy.get('spec', 'podSelector')));
 }
 
 /** Most network plugins apply no policy to a pod on the host's network. */
-export function policiesOn(index: ObjectIndex, workload: Workload, direction: Direction): Resource[] {
+export function policiesOn(index: CheckIndex, workload: Workload, direction: Direction): Resource[] {
   const selecting = workload.hasHostNetwork ? [] : (policyIndexOf(index).get(workload) ?? []);
   return selecting.filter((policy) => {
     const types = policy.get('spec', 'policyTypes').texts.map((type) => type.toLowerCase());
@@ -54,7 +54,7 @@ export interface Connection {
 }
 
 /** Whether the NetworkPolicies on a pod let one connection through. */
-export function passageOf(index: ObjectIndex, workload: Workload, connection: Connection): Verdict {
+export function passageOf(index: CheckIndex, workload: Workload, connection: Connection): Verdict {
   const { direction, peer } = connection;
   const policies = policiesOn(index, workload, direction);
   if (policies.length === 0) return { passage: 'open', policies };
@@ -66,7 +66,7 @@ export function passageOf(index: ObjectIndex, workload: Workload, connection: Co
 }
 
 /** Whether a port is shut to all but named peers. */
-export function isRestricted(index: ObjectIndex, workload: Workload, port: number): boolean {
+export function isRestricted(index: CheckIndex, workload: Workload, port: number): boolean {
   const policies = policiesOn(index, workload, 'ingress');
   const isEveryone = (entry: Field): boolean => /\/0$/.test(entry.get('ipBlock', 'cidr').text ?? '');
   const peers = rulesFor(policies, workload, { direction: 'ingress', peer: 'anyone', port }).map(
@@ -91,7 +91,7 @@ function rulesFor(policies: readonly Resource[], workload: Workload, connection:
     .filter((rule) => rule.get('ports').items.length === 0 || rule.get('ports').items.some(admits));
 }
 
-function admitsPeer(index: ObjectIndex, entry: Field, peer: Peer): Passage {
+function admitsPeer(index: CheckIndex, entry: Field, peer: Peer): Passage {
   if (peer === 'anyone') return 'open';
   // The API server, like any pod on the host's network, has a node's address, which selectors mostly do not match.
   const hasNodeAddress = peer === 'API server' || peer.hasHostNetwork;
@@ -101,8 +101,8 @@ function admitsPeer(index: ObjectIndex, entry: Field, peer: Peer): Passage {
   }
   const inNamespace = admitsNamespace(index, entry, peer === 'API server' ? 'kube-system' : peer.namespace);
   if (inNamespace === 'closed') return 'closed';
-  if (peer === 'API server') return namesOnlyHami(index, entry) ? 'closed' : 'doubtful';
-  if (!matches(labelSelector(entry.get('podSelector')), runningLabels(peer)[0])) return 'closed';
+  if (peer === 'API server') return namesOnlyOwnedPods(index, entry) ? 'closed' : 'doubtful';
+  if (!matches(labelSelector(entry.get('podSelector')), index.programs.runningLabels(peer)[0])) return 'closed';
   return hasNodeAddress ? 'doubtful' : inNamespace;
 }
 
@@ -111,15 +111,15 @@ function mayHoldPods(cidr = ''): boolean {
   return Number(cidr.split('/')[1]) <= (cidr.includes(':') ? 64 : 20);
 }
 
-/** A selector that is written for HAMi's pods is not one for the API server, or for the agents that tunnel its calls. */
-function namesOnlyHami(index: ObjectIndex, entry: Field): boolean {
+/** A selector that is written for the product's own pods is not one for the API server, or for the agents that tunnel its calls. */
+function namesOnlyOwnedPods(index: CheckIndex, entry: Field): boolean {
   const selector = labelSelector(entry.get('podSelector'));
   if (!selector.some(({ operator }) => operator === 'In')) return false;
   const pods = selectPods(index, entry.owner.namespace, selector);
-  return pods.length > 0 && pods.every((workload) => isPartOfHami(index, workload));
+  return pods.length > 0 && pods.every((workload) => index.programs.ownsWorkload(index, workload));
 }
 
-function admitsNamespace(index: ObjectIndex, entry: Field, namespace: string | undefined): Passage {
+function admitsNamespace(index: CheckIndex, entry: Field, namespace: string | undefined): Passage {
   const selector = entry.get('namespaceSelector');
   if (!selector.exists) return sameNamespace(entry.owner.namespace, namespace) ? 'open' : 'closed';
   const { labels, isHere } = namespaceLabels(index, namespace);

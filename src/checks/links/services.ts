@@ -1,9 +1,10 @@
 import type { Field } from '../../manifest/field';
 import { append } from '../../manifest/namespaced-map';
-import { memoize, ObjectIndex } from '../../manifest/object-index';
+import { memoize } from '../../manifest/object-index';
 import type { Resource } from '../../manifest/resource';
-import { labelSelector, LabelIndex, mapSelector } from '../../manifest/selector';
+import { LabelIndex, labelSelector, mapSelector } from '../../manifest/selector';
 import type { Workload } from '../../manifest/workload';
+import type { CheckIndex } from '../check-index';
 import { selectPods } from './pods';
 
 /** A port of a pod that traffic arrives at. It has no number when the pod declares no port of the wanted name. */
@@ -21,13 +22,13 @@ export interface ServicePort {
   readonly backends: readonly Backend[];
 }
 
-export function selectedBy(index: ObjectIndex, service: Resource): Workload[] {
+export function selectedBy(index: CheckIndex, service: Resource): Workload[] {
   const selector = mapSelector(service.get('spec', 'selector'));
   const hasPods = selector.length > 0 && service.get('spec', 'type').text !== 'ExternalName';
   return hasPods ? selectPods(index, service.namespace, selector) : [];
 }
 
-const servicePortsOf = memoize((index: ObjectIndex) => {
+const servicePortsOf = memoize((index: CheckIndex) => {
   const byService = new Map<Resource, ServicePort[]>();
   const byWorkload = new Map<Workload, ServicePort[]>();
   const byNodePort = new Map<number | undefined, ServicePort[]>();
@@ -54,28 +55,31 @@ export function opensNodePorts(service: Resource): boolean {
   return ['NodePort', 'LoadBalancer'].includes(service.get('spec', 'type').text ?? '');
 }
 
-export function portsOf(index: ObjectIndex, service: Resource): readonly ServicePort[] {
+export function portsOf(index: CheckIndex, service: Resource): readonly ServicePort[] {
   return servicePortsOf(index).byService.get(service) ?? [];
 }
 
-/** The ports of Services that lead to one port of a workload. */
-export function portsLeadingTo(index: ObjectIndex, workload: Workload, port: number): ServicePort[] {
-  return (servicePortsOf(index).byWorkload.get(workload) ?? []).filter(
-    ({ target }) => workload.portNumber(target.numberOrText) === port,
-  );
+/** The ports of every Service that selects a workload. */
+export function portsSelecting(index: CheckIndex, workload: Workload): readonly ServicePort[] {
+  return servicePortsOf(index).byWorkload.get(workload) ?? [];
 }
 
-export function portsOnNodePort(index: ObjectIndex, nodePort: number | undefined): readonly ServicePort[] {
+/** The ports of Services that lead to one port of a workload. */
+export function portsLeadingTo(index: CheckIndex, workload: Workload, port: number): ServicePort[] {
+  return portsSelecting(index, workload).filter(({ target }) => workload.portNumber(target.numberOrText) === port);
+}
+
+export function portsOnNodePort(index: CheckIndex, nodePort: number | undefined): readonly ServicePort[] {
   return servicePortsOf(index).byNodePort.get(nodePort) ?? [];
 }
 
-const serviceIndexOf = memoize((index: ObjectIndex) => {
+const serviceIndexOf = memoize((index: CheckIndex) => {
   const services = new LabelIndex<Resource>();
   for (const service of index.all('Service')) services.add(service.namespace, service.labels, service);
   return services;
 });
 
-export function monitoredServices(index: ObjectIndex, monitor: Resource): Resource[] {
+export function monitoredServices(index: CheckIndex, monitor: Resource): Resource[] {
   const scope = monitor.get('spec', 'namespaceSelector');
   const named = scope.get('matchNames').texts;
   const namespaces = scope.get('any').isTrue ? [undefined] : named.length > 0 ? named : [monitor.namespace];
@@ -94,8 +98,8 @@ export function isNodePort(port: number): boolean {
 }
 
 /** Whether a load balancer or an Ingress may lead to a workload from this port of a host that the objects do not show. */
-export function mayBeProxied(index: ObjectIndex, workload: Workload, port: number): boolean {
-  const ports = servicePortsOf(index).byWorkload.get(workload) ?? [];
+export function mayBeProxied(index: CheckIndex, workload: Workload, port: number): boolean {
+  const ports = portsSelecting(index, workload);
   const exposed = ports.filter(({ service }) => isExposed(service));
   if (isNodePort(port)) return exposed.some(({ field }) => field.get('port').number === port);
   return exposed.length > 0 || workload.hasHostNetwork || index.all('Ingress').length > 0;

@@ -3,7 +3,7 @@ import type { Field } from '../../manifest/field';
 import { NamespacedMap } from '../../manifest/namespaced-map';
 import { memoize, ObjectIndex } from '../../manifest/object-index';
 import type { ObjectRef, Resource } from '../../manifest/resource';
-import { containersOf } from '../hami/components';
+import { certgenKey, certgenSecret, certgensOf } from './certgen';
 
 /** What makes a Secret or a ConfigMap, and as much as it shows of the contents. */
 export interface Supply {
@@ -22,16 +22,6 @@ export interface Supply {
 const AUTOMATIC_CONFIG_MAPS = ['kube-root-ca.crt', 'openshift-service-ca.crt'];
 const TLS_KEYS = ['tls.crt', 'tls.key'];
 
-/** The Secret that a certgen container writes or reads. */
-export function certgenSecret(certgen: Container): ObjectRef | undefined {
-  const name = certgen.flag('secret-name')?.value;
-  return name ? { kind: 'Secret', name, namespace: certgen.flag('namespace')?.value || undefined } : undefined;
-}
-
-export function certgenKey(certgen: Container, part: 'ca' | 'cert' | 'key'): string {
-  return certgen.flag(`${part}-name`)?.value ?? part;
-}
-
 export function issuerOf(index: ObjectIndex, certificate: Resource): Resource | undefined {
   const reference = certificate.get('spec', 'issuerRef');
   const name = reference.get('name').text;
@@ -42,7 +32,7 @@ export function issuerOf(index: ObjectIndex, certificate: Resource): Resource | 
 
 const makersOf = memoize((index: ObjectIndex) => {
   const makers = new NamespacedMap<Supply>();
-  for (const certgen of containersOf(index, 'certgen-create')) {
+  for (const certgen of certgensOf(index, 'create')) {
     const [secret, host] = [certgenSecret(certgen), certgen.flag('host')];
     if (!secret) continue;
     makers.add(secret.namespace, `Secret/${secret.name}`, {

@@ -1,12 +1,6 @@
 import type { X509Certificate } from 'node:crypto';
-import {
-  altNamesOf,
-  authoritiesIn,
-  certificatesIn,
-  coversHost,
-  isTrusted,
-  servedCertificate,
-} from '../../checks/links/certificates';
+import { servedCertificate } from '../../checks/hami/certificate';
+import { altNamesOf, authoritiesIn, certificatesIn, coversHost, isTrusted } from '../../checks/links/certificates';
 import { formatRef } from '../../manifest/resource';
 import { probe } from './probe';
 import { Check, failed, notTried, passed, Verdict } from './report';

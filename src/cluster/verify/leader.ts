@@ -1,9 +1,9 @@
-import { ROLE_LABEL } from '../../checks/links/pods';
+import { ROLE_LABEL } from '../../checks/hami/labels';
 import { selectedBy } from '../../checks/links/services';
 import { nameSome } from '../../checks/report/text';
+import { hasCondition } from '../../diff/status';
 import type { Resource } from '../../manifest/resource';
 import { formatSelector, mapSelector } from '../../manifest/selector';
-import { hasCondition } from '../../diff/status';
 import { probe } from './probe';
 import { Check, failed, passed, Verdict } from './report';
 import { listLive, needListed, Snapshot } from './snapshot';

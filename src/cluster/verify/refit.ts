@@ -1,5 +1,5 @@
+import { callsFor } from '../../checks/hami/calls';
 import { versionOf } from '../../checks/hami/version';
-import { callsFor } from '../../checks/links/calls';
 import { parseCertificates } from '../../checks/links/certificates';
 import { fileAt, whyMissing } from '../../checks/links/files';
 import { secretText } from '../../checks/links/supplies';

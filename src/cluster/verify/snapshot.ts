@@ -1,9 +1,10 @@
+import type { CheckIndex } from '../../checks/check-index';
 import { containersOf } from '../../checks/hami/components';
 import { Install, installsOf } from '../../checks/hami/installs';
+import { indexObjects } from '../../checks/rules/index';
 import { kubeMinorOf } from '../../checks/target';
 import type { Field } from '../../manifest/field';
 import type { KubeObject } from '../../manifest/object';
-import { ObjectIndex } from '../../manifest/object-index';
 import { formatRef, ObjectRef, Resource } from '../../manifest/resource';
 import { sourcesOf } from '../../manifest/volumes';
 import type { Workload } from '../../manifest/workload';
@@ -32,7 +33,7 @@ export interface Snapshot {
   readonly cluster: Cluster;
   readonly kubeMinor?: number;
   readonly objects: readonly KubeObject[];
-  readonly index: ObjectIndex;
+  readonly index: CheckIndex;
   readonly install: Install;
   /** The refusal for each kind that could not be listed in full. */
   readonly unlisted: ReadonlyMap<KindName, ForbiddenError>;
@@ -59,17 +60,17 @@ export async function takeSnapshot(cluster: Cluster, scheduler: Workload): Promi
     const isScheduler = (object: KubeObject): boolean => String(new Resource(object)) === String(scheduler);
     for (const object of (await Promise.all(reads)).flat()) if (!isScheduler(object)) objects.push(object);
   };
-  const workloads = (): Workload[] => [...installIn(new ObjectIndex(objects), scheduler).workloads];
+  const workloads = (): Workload[] => [...installIn(indexObjects(objects), scheduler).workloads];
 
   await add([...EVERYWHERE, ...CLUSTER_SCOPED].map((kind) => list(kind)));
   const namespaces = [...new Set(workloads().map(({ namespace }) => namespace))];
   await add(namespaces.flatMap((namespace) => IN_NAMESPACE.map((kind) => list(kind, namespace))));
   // Another install's plugin names its resource in its config.
-  const configs = containersOf(new ObjectIndex(objects), 'plugin').flatMap(({ workload }) => configMapsOf(workload));
+  const configs = containersOf(indexObjects(objects), 'plugin').flatMap(({ workload }) => configMapsOf(workload));
   const files = new Map([...workloads().flatMap(filesOf), ...configs].map((ref) => [formatRef(ref), ref]));
   await add([...files.values()].map(get));
 
-  const index = new ObjectIndex(objects, () => unread.map(({ ref }) => ref));
+  const index = indexObjects(objects, () => unread.map(({ ref }) => ref));
   return {
     cluster,
     kubeMinor: kubeMinorOf(cluster.version),
@@ -81,7 +82,7 @@ export async function takeSnapshot(cluster: Cluster, scheduler: Workload): Promi
   };
 }
 
-function installIn(index: ObjectIndex, scheduler: Workload): Install {
+function installIn(index: CheckIndex, scheduler: Workload): Install {
   const install = installsOf(index).find(({ extender }) => String(extender.workload) === String(scheduler));
   if (!install) throw new Error('The scheduler that was found is no longer recognised.');
   return install;

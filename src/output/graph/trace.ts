@@ -1,15 +1,16 @@
+import type { CheckIndex } from '../../checks/check-index';
+import { callsOf, extenderBehind } from '../../checks/hami/calls';
 import { AdmissionPolicy, isEnforced, policiesFor } from '../../checks/links/admission';
-import { Call, callsOf, extenderBehind, formatAddress } from '../../checks/links/calls';
+import { Call, formatAddress } from '../../checks/links/calls';
 import { policiesOn } from '../../checks/links/network';
 import { portsOf } from '../../checks/links/services';
-import type { ObjectIndex } from '../../manifest/object-index';
 import { rbacOf } from '../../manifest/rbac';
 import type { ObjectRef } from '../../manifest/resource';
 import { Workload, workloadsOf } from '../../manifest/workload';
 import { Graph, Node } from './graph';
 
 /** Follows the same links as the checks do: who calls whom, on which port, as which account, through which policy. */
-export function trace(index: ObjectIndex): Graph {
+export function trace(index: CheckIndex): Graph {
   const tracer = new Tracer(index);
   for (const call of callsOf(index)) tracer.call(call);
   tracer.services();
@@ -21,7 +22,7 @@ class Tracer {
   readonly graph = new Graph();
   private readonly severalNamespaces: boolean;
 
-  constructor(private readonly index: ObjectIndex) {
+  constructor(private readonly index: CheckIndex) {
     const drawn = [...workloadsOf(index), ...index.all('Service')];
     this.severalNamespaces = new Set(drawn.map(({ namespace }) => namespace)).size > 1;
   }

@@ -1,0 +1,83 @@
+import type { Field } from '../../../manifest/field';
+import { workloadsOf } from '../../../manifest/workload';
+import { formatPath } from '../../../util/path';
+import type { Problem, Rule } from '../../rule';
+
+export const invalidObject: Rule = {
+  id: 'invalid-object',
+  topic: 'Input',
+  summary: 'A document is not an object, or holds the wrong type in a field that the rules follow',
+  why: 'The rules read such a field as absent, so they cannot vouch for it. An unquoted `on` or `1` in a label is the usual case. This is not schema validation.',
+  severities: {
+    error: 'when the API server would refuse the object',
+    warning: 'for a document without `apiVersion` and `kind`',
+  },
+  fix: 'Correct the field. Quote text that YAML would read as a number or a boolean.',
+  *check(index) {
+    for (const resource of index.resources) {
+      if (!resource.kind || !resource.get('apiVersion').text) {
+        const remedy = 'Add the two fields, or leave the document out of the input.';
+        yield {
+          severity: 'warning',
+          at: resource.root,
+          message: 'This document lacks apiVersion or kind, and was not checked.',
+          remedy,
+        };
+      } else if (resource.isKnown && !resource.name) {
+        yield {
+          severity: 'error',
+          at: resource.get('metadata', 'name'),
+          message: `This ${resource.kind} has no name.`,
+        };
+      }
+      if (!resource.isKnown) continue;
+      const maps = [resource.get('metadata', 'labels'), resource.get('metadata', 'annotations')];
+      if (resource.kind === 'Service') maps.push(resource.get('spec', 'selector'));
+      if (resource.kind === 'ConfigMap') maps.push(resource.get('data'));
+      yield* notText(maps.flatMap(valuesOf));
+      yield* notLists(['rules', 'subjects', 'webhooks'].map((key) => resource.get(key)));
+      if (resource.kind === 'Service') yield* notLists([resource.get('spec', 'ports')]);
+    }
+    for (const { resource, template, spec, containers } of workloadsOf(index)) {
+      const metadata =
+        resource.kind === 'Pod' ? [] : ['labels', 'annotations'].map((key) => template.get('metadata', key));
+      yield* notText([...metadata, spec.get('nodeSelector')].flatMap(valuesOf));
+      yield* notLists([spec.get('containers'), spec.get('volumes')]);
+      for (const { field } of containers) {
+        yield* notLists(['command', 'args', 'env', 'ports', 'volumeMounts'].map((key) => field.get(key)));
+        yield* notText([
+          ...field.get('command').items,
+          ...field.get('args').items,
+          ...field.get('env').items.map((entry) => entry.get('value')),
+        ]);
+      }
+    }
+  },
+};
+
+function valuesOf(map: Field): Field[] {
+  return map.entries.map(([, value]) => value);
+}
+
+function* notText(fields: readonly Field[]): Iterable<Problem> {
+  for (const at of fields.filter(({ exists, value }) => exists && typeof value !== 'string')) {
+    const actual = typeof at.value === 'object' ? 'a map or a list' : `the ${typeof at.value} ${String(at.value)}`;
+    yield {
+      severity: 'error',
+      at,
+      message: `${formatPath(at.path)} must be text, but is ${actual}.`,
+      remedy: 'Put the value in quotes.',
+    };
+  }
+}
+
+function* notLists(fields: readonly Field[]): Iterable<Problem> {
+  for (const at of fields.filter(({ exists, value }) => exists && !Array.isArray(value))) {
+    yield {
+      severity: 'error',
+      at,
+      message: `${formatPath(at.path)} must be a list.`,
+      remedy: 'Start each item with "- ".',
+    };
+  }
+}

@@ -1,0 +1,68 @@
+import { hamiPrograms } from '../../hami/programs';
+import type { Pack } from '../../rule';
+import { apiServerBlocked } from './api-server-blocked';
+import { callerBlocked } from './caller-blocked';
+import { certificateNames } from './certificate-names';
+import { configFile } from './config-file';
+import { containerPort } from './container-port';
+import { deviceConfig } from './device-config';
+import { extenderExposed } from './extender-exposed';
+import { extenderUrl } from './extender-url';
+import { EXTENDED_RULES } from './extensions';
+import { flagVersion } from './flag-version';
+import { hostPaths } from './host-paths';
+import { leaderElection } from './leader-election';
+import { leaseMismatch } from './lease-mismatch';
+import { listenAddress } from './listen-address';
+import { listenerClash } from './listener-clash';
+import { managedResourceTwice } from './managed-resource-twice';
+import { networkPolicyPort } from './network-policy-port';
+import { pluginIdentity } from './plugin-identity';
+import { podEnvironment } from './pod-environment';
+import { privateKeyOnNodes } from './private-key-on-nodes';
+import { rbacMissing } from './rbac-missing';
+import { refitEndpoint } from './refit-endpoint';
+import { refitTls } from './refit-tls';
+import { resourceNames } from './resource-names';
+import { resourceOfferedTwice } from './resource-offered-twice';
+import { schedulerName } from './scheduler-name';
+import { tlsSecret } from './tls-secret';
+import { webhookCa } from './webhook-ca';
+import { webhookCatchesHami } from './webhook-catches-hami';
+import { webhookUrl } from './webhook-url';
+
+export const HAMI_PACK: Pack = {
+  programs: hamiPrograms,
+  rules: [
+    ...EXTENDED_RULES,
+    pluginIdentity,
+    rbacMissing,
+    containerPort,
+    listenAddress,
+    listenerClash,
+    webhookUrl,
+    extenderUrl,
+    refitEndpoint,
+    networkPolicyPort,
+    extenderExposed,
+    tlsSecret,
+    webhookCa,
+    certificateNames,
+    refitTls,
+    privateKeyOnNodes,
+    apiServerBlocked,
+    callerBlocked,
+    webhookCatchesHami,
+    schedulerName,
+    leaseMismatch,
+    leaderElection,
+    resourceNames,
+    managedResourceTwice,
+    flagVersion,
+    configFile,
+    deviceConfig,
+    podEnvironment,
+    hostPaths,
+    resourceOfferedTwice,
+  ],
+};
