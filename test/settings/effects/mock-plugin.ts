@@ -1,0 +1,18 @@
+import { containerEffects, nodeSelectorEffect, podEffects, serviceAccountEffect } from '../common-effects';
+import { Effect, given, has, hostPath, MOCK } from '../effect';
+
+export const EFFECTS: Effect[] = [
+  ['mockDevicePlugin.enabled', true, has('DaemonSet', 'hami-mock-device-plugin'), true],
+  ...given({ 'mockDevicePlugin.enabled': true }, [
+    ...podEffects('mockDevicePlugin', MOCK),
+    ...containerEffects('mockDevicePlugin', MOCK, '1.0.0'),
+    nodeSelectorEffect('mockDevicePlugin', MOCK),
+    serviceAccountEffect('mockDevicePlugin', MOCK, 'hami-mock-device-plugin'),
+    [
+      'devicePlugin.pluginPath',
+      '/data/kubelet/device-plugins',
+      hostPath(MOCK, '/var/lib/kubelet/device-plugins'),
+      '/data/kubelet/device-plugins',
+    ],
+  ]),
+];
