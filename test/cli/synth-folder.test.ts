@@ -1,4 +1,4 @@
-import { cpSync, existsSync, writeFileSync } from 'node:fs';
+import { cpSync, existsSync, utimesSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { cli, COMMAND, execute, scratch } from '../support/command';
 import { contentsOf } from '../support/folder';
@@ -108,14 +108,16 @@ describe('a run that gets a signal', () => {
     cpSync(old, folder, { recursive: true });
     const args = ['--require', hook, COMMAND, ...SYNTH, ...CHANGE, '-o', folder];
     const { code } = await execute(process.execPath, args, { env: { SIGNAL, CALL, COUNT } });
-    const visible = Object.entries(contentsOf(folder)).filter(([path]) => !path.startsWith('.cdk8s-hami-staging-'));
+    const visible = Object.entries(contentsOf(folder)).filter(([path]) => !/^\.cdk8s-hami-(staging|lock)/.test(path));
+    // The next run need not wait for the lease to end.
+    if (code !== 0) utimesSync(join(folder, '.cdk8s-hami-lock'), 0, 0);
     return { folder, code, files: Object.fromEntries(visible) };
   }
 
   test.each(['SIGKILL', 'SIGINT'])('%s while it writes leaves the last output whole', async (signal) => {
     const { folder, code, files } = await interrupted(signal, 'writeFileSync', 5);
     expect({ code, files }).toEqual({ code: -1, files: contentsOf(old) });
-    expect(Object.keys(contentsOf(folder))).toContainEqual(expect.stringMatching(/staging-\d+\/\.gitignore$/));
+    expect(Object.keys(contentsOf(folder))).toContainEqual(expect.stringMatching(/staging-[\w-]+\/\.gitignore$/));
     await synth('-o', folder);
     expect(contentsOf(folder)).toEqual(contentsOf(old));
   });
@@ -124,7 +126,7 @@ describe('a run that gets a signal', () => {
     expect(await interrupted(signal, 'renameSync', 3)).toMatchObject({ code: 0, files: contentsOf(changed) });
   });
 
-  test.each([2, 4, 8, 12])('SIGKILL at rename %i is seen by --check, and mended by the next run', async (count) => {
+  test.each([2, 4, 8, 12])('SIGKILL at rename %i is seen by --check, and repaired by the next run', async (count) => {
     const { folder, code, files } = await interrupted('SIGKILL', 'renameSync', count);
     expect(code).toBe(-1);
     const [before, after] = [contentsOf(old), contentsOf(changed)];

@@ -146,12 +146,55 @@ describe('it refuses, and changes nothing', () => {
     expect(() => write(join(parent, 'new/out'), { [path]: '' })).toThrow(/is no path inside/);
     expect(contentsOf(parent)).toEqual({ mine: '' });
   });
+});
 
-  test('a folder that a running process is writing to', () => {
-    const existing = { [`.cdk8s-hami-staging-${process.ppid}/0`]: 'theirs' };
-    const folder = scratch(existing);
-    expect(() => write(folder, NEW)).toThrow(`Process ${process.ppid} is writing to`);
-    expect(contentsOf(folder)).toEqual(existing);
+describe('the lock', () => {
+  const LOCK = '.cdk8s-hami-lock';
+
+  test("makes a run wait for its holder, and leave the holder's files alone until then", () => {
+    const staged = { [`.cdk8s-hami-staging-${process.pid}/0`]: 'theirs' };
+    const folder = scratch(staged);
+    fs.mkdirSync(join(folder, LOCK));
+    jest.spyOn(Date, 'now').mockReturnValue(fs.statSync(join(folder, LOCK)).mtimeMs);
+    const wait = jest.spyOn(Atomics, 'wait').mockImplementation(() => {
+      expect(contentsOf(folder)).toEqual({ ...staged, [`${LOCK}/`]: '' });
+      if (wait.mock.calls.length === 3) fs.rmdirSync(join(folder, LOCK));
+      return 'timed-out';
+    });
+    write(folder, NEW);
+    expect([wait.mock.calls.length, withoutRecord(folder)]).toEqual([3, NEW]);
+  });
+
+  // Both runs are in this process, so they have one process id, as in two containers.
+  test.each(['writeFileSync', 'renameSync'] as const)('keeps a run that stalled at any %s from doing harm', (call) => {
+    const real: any = fs[call];
+    const theirs = { 'changed.yaml': 'theirs', 'added.yaml': 'theirs', 'kept/a.yaml': 'theirs' };
+    let stalling = 1;
+    for (; ; stalling++) {
+      const folder = scratch(OWN);
+      write(folder, OLD);
+      let calls = 0;
+      const spy = jest.spyOn(fs, call).mockImplementation((...args: any[]) => {
+        if (++calls === stalling) {
+          fs.utimesSync(join(folder, LOCK), 0, 0);
+          write(folder, theirs);
+        }
+        return real(...args);
+      });
+      let failure: unknown;
+      try {
+        write(folder, NEW);
+      } catch (error) {
+        failure = error;
+      }
+      spy.mockRestore();
+      if (calls < stalling) break;
+      expect(String(failure)).toMatch(/another took over/);
+      const visible = Object.entries(withoutRecord(folder)).filter(([path]) => !path.endsWith('/'));
+      expect(Object.fromEntries(visible)).toEqual({ ...OWN, ...theirs });
+      expect(checkFolder(folder, files(theirs), 'synth')).toEqual([]);
+    }
+    expect(stalling).toBeGreaterThan(5);
   });
 });
 

@@ -14,19 +14,23 @@ export interface Difference {
 
 export interface Survey {
   readonly recorded?: ReadonlySet<string>;
+  /** The paths that the record should hold. */
+  readonly owned: readonly string[];
   /** The record's own is among them. */
   readonly differences: readonly Difference[];
 }
 
-/** Compares a folder with what it should hold. */
-export function survey(folder: string, files: Files, command: Command): Survey {
+/** Compares a folder with what it should hold. With `only`, what was written outside that subfolder stays. */
+export function survey(folder: string, files: Files, command: Command, only?: string): Survey {
   const outside = [...files.keys()].find((path): boolean => !isInside(path));
   if (outside !== undefined) throw new FolderError(`${JSON.stringify(outside)} is no path inside ${folder}.`);
 
   const recorded = readRecord(folder, command);
+  const isInScope = (path: string): boolean => only === undefined || path.startsWith(`${only}/`);
+  const owned = [...files.keys(), ...[...(recorded ?? [])].filter((path) => !isInScope(path))];
   const tree = new Tree(folder);
   const states = new Map<string, Difference['state']>();
-  for (const [path, text] of [...files, [RECORD, formatRecord(command, files.keys())] as const]) {
+  for (const [path, text] of [...files, [RECORD, formatRecord(command, owned)] as const]) {
     const obstacle = tree.obstacleAbove(path);
     const entry = tree.entry(path);
     if (obstacle !== undefined) states.set(obstacle, 'foreign');
@@ -35,9 +39,9 @@ export function survey(folder: string, files: Files, command: Command): Survey {
     else if (readFileSync(join(folder, path), 'utf8') !== text) states.set(path, 'changed');
   }
   for (const path of recorded ?? []) {
-    if (!files.has(path) && tree.entry(path)?.isFile()) states.set(path, 'obsolete');
+    if (!files.has(path) && isInScope(path) && tree.entry(path)?.isFile()) states.set(path, 'obsolete');
   }
-  return { recorded, differences: [...states].map(([path, state]) => ({ path, state })) };
+  return { recorded, owned, differences: [...states].map(([path, state]) => ({ path, state })) };
 }
 
 /** What is on disk. It never passes through a symbolic link. */

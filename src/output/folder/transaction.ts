@@ -7,15 +7,13 @@ import {
   readdirSync,
   renameSync,
   rmdirSync,
-  rmSync,
   statSync,
-  unlinkSync,
   writeFileSync,
 } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
 import { FolderError } from './error';
+import { FolderLock } from './lock';
 
-const STAGING = '.cdk8s-hami-staging-';
 const SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP', 'SIGQUIT'] as const;
 
 interface Step {
@@ -29,41 +27,31 @@ interface Step {
  * shell's working folder or the root of a repository.
  */
 export class Transaction {
-  private readonly root: string;
-  private readonly staging: string;
   private readonly steps: Step[] = [];
-  /** Folders to remove at the end if they are empty then. */
+  /** Subfolders to remove at the end if they are empty then. */
   private readonly maybeEmpty = new Set<string>();
   private readonly present = new Set<string>();
   private staged = 0;
 
-  private constructor(folder: string) {
-    this.root = resolve(folder);
-    this.staging = join(this.root, `${STAGING}${process.pid}`);
-  }
+  private constructor(
+    private readonly root: string,
+    private readonly lock: FolderLock,
+  ) {}
 
-  /** Commits what `prepare` asks for. Throws if another run is writing to the folder. */
+  /** Commits what `prepare` asks for. It waits for any other run that is writing to the folder. */
   static run<T>(folder: string, prepare: (transaction: Transaction) => T): T {
-    const transaction = new Transaction(folder);
+    const root = resolve(folder);
+    const made = makeFolders(root);
     try {
-      transaction.open();
-      const result = prepare(transaction);
-      withoutInterruption(() => transaction.commit());
-      return result;
+      return new Transaction(root, new FolderLock(root)).complete(prepare);
     } finally {
-      transaction.close();
+      removeIfEmpty(made);
     }
   }
 
   create(path: string, text: string): void {
-    const [file, draft] = [join(this.root, path), this.stage(text)];
-    this.steps.push({
-      run: () => {
-        this.makeFolder(dirname(file));
-        renameSync(draft, file);
-      },
-      undo: () => unlinkSync(file),
-    });
+    const file = join(this.root, path);
+    this.steps.push({ run: () => this.makeFolder(dirname(file)), undo: () => {} }, move(this.stage(text), file));
   }
 
   /** The file is never absent. This is far slower than `remove` and `create`, because ext4 flushes it first. */
@@ -107,20 +95,14 @@ export class Transaction {
     this.steps.push(move(draft, folder));
   }
 
-  /** A staging folder is also its run's lock. That of a run that was killed is cleared away. */
-  private open(): void {
-    this.makeFolder(this.root);
-    rmSync(this.staging, { recursive: true, force: true });
-    mkdirSync(this.staging);
-    this.present.add(this.staging);
-    writeFileSync(join(this.staging, '.gitignore'), '*\n');
-    for (const name of readdirSync(this.root)) {
-      const [other, pid] = [join(this.root, name), name.slice(STAGING.length)];
-      if (!name.startsWith(STAGING) || !/^[1-9]\d*$/.test(pid) || other === this.staging) continue;
-      if (isRunning(Number(pid))) {
-        throw new FolderError(`Process ${pid} is writing to ${this.root}. Wait for it. If it is not, delete ${other}.`);
-      }
-      rmSync(other, { recursive: true, force: true });
+  private complete<T>(prepare: (transaction: Transaction) => T): T {
+    try {
+      writeFileSync(join(this.lock.staging, '.gitignore'), '*\n');
+      const result = prepare(this);
+      withoutInterruption(() => this.commit());
+      return result;
+    } finally {
+      this.close();
     }
   }
 
@@ -128,6 +110,7 @@ export class Transaction {
     const done: Step[] = [];
     try {
       for (const step of this.steps) {
+        this.lock.renew();
         step.run();
         done.push(step);
       }
@@ -137,19 +120,21 @@ export class Transaction {
     }
   }
 
+  /** If the lock was lost, that is the cause of any other error, and the folder is no longer ours to tidy. */
   private close(): void {
-    if (this.present.has(this.staging)) rmSync(this.staging, { recursive: true, force: true });
-    for (const folder of [...this.maybeEmpty].sort().reverse()) {
-      if (readdirSync(folder).length === 0) rmdirSync(folder);
+    if (this.lock.isLost) {
+      throw new FolderError(
+        `This run stalled, and another took over ${this.root}. Run the command again if this one should win.`,
+      );
     }
+    removeIfEmpty(this.maybeEmpty);
+    this.lock.release();
   }
 
   private makeFolder(folder: string): void {
     if (this.present.has(folder)) return;
-    const first = mkdirSync(folder, { recursive: true });
+    for (const made of makeFolders(folder)) this.maybeEmpty.add(made);
     this.present.add(folder);
-    if (first === undefined) return;
-    for (let made = folder; made !== dirname(first); made = dirname(made)) this.maybeEmpty.add(made);
   }
 
   private stage(text: string): string {
@@ -159,7 +144,8 @@ export class Transaction {
   }
 
   private spareName(): string {
-    return join(this.staging, String(this.staged++));
+    this.lock.renew();
+    return join(this.lock.staging, String(this.staged++));
   }
 }
 
@@ -167,11 +153,18 @@ function move(from: string, to: string): Step {
   return { run: () => renameSync(from, to), undo: () => renameSync(to, from) };
 }
 
-function isRunning(pid: number): boolean {
-  try {
-    return process.kill(pid, 0);
-  } catch (error) {
-    return (error as NodeJS.ErrnoException).code === 'EPERM';
+/** Makes a folder and those above it, and gives the ones that were missing. */
+function makeFolders(folder: string): string[] {
+  const first = mkdirSync(folder, { recursive: true });
+  if (first === undefined) return [];
+  const made: string[] = [];
+  for (let path = folder; path !== dirname(first); path = dirname(path)) made.push(path);
+  return made;
+}
+
+function removeIfEmpty(folders: Iterable<string>): void {
+  for (const folder of [...folders].sort().reverse()) {
+    if (readdirSync(folder).length === 0) rmdirSync(folder);
   }
 }
 

@@ -10,19 +10,20 @@ import { Transaction } from './transaction';
 const MAX_NAMED = 5;
 
 /** How a folder differs from what `writeFolder` would leave. It writes nothing. */
-export function checkFolder(folder: string, files: Files, command: Command): readonly Difference[] {
+export function checkFolder(folder: string, files: Files, command: Command, only?: string): readonly Difference[] {
   requireFolder(folder);
-  return survey(folder, files, command).differences;
+  return survey(folder, files, command, only).differences;
 }
 
 /**
  * Makes a folder hold these files, and tells what differed. It replaces and removes only files that it wrote earlier,
- * and a failure leaves the folder as it was. Throws a `FolderError`, or the system's error.
+ * and a failure leaves the folder as it was. With `only`, it leaves what it wrote outside that subfolder too. Throws a
+ * `FolderError`, or the system's error.
  */
-export function writeFolder(folder: string, files: Files, command: Command): readonly Difference[] {
+export function writeFolder(folder: string, files: Files, command: Command, only?: string): readonly Difference[] {
   requireFolder(folder);
   return Transaction.run(folder, (transaction) => {
-    const { recorded, differences } = survey(folder, files, command);
+    const { recorded, owned, differences } = survey(folder, files, command, only);
     refuseForeign(folder, differences);
     const recordChanges = differences.some(({ path }) => path === RECORD);
     if (recordChanges) {
@@ -41,7 +42,7 @@ export function writeFolder(folder: string, files: Files, command: Command): rea
       if (state !== 'missing') transaction.remove(path);
       if (text !== undefined) transaction.create(path, text);
     }
-    if (recordChanges) transaction.supersede(RECORD, formatRecord(command, files.keys()));
+    if (recordChanges) transaction.supersede(RECORD, formatRecord(command, owned));
     return differences;
   });
 }
