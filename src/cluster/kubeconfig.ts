@@ -2,6 +2,7 @@ import { existsSync, readFileSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { delimiter, dirname, join, resolve } from 'node:path';
 import type { KubeConfig } from '@kubernetes/client-node';
+import type { Field } from '../manifest/field';
 import { Resource } from '../manifest/resource';
 import { decodeText } from '../yaml/decode';
 import { YamlError } from '../yaml/error';
@@ -20,12 +21,16 @@ export interface LoadedConfig {
   readonly config: KubeConfig;
   /** The user's `as-groups`, `as-uid` and `as-user-extra`, which client-node drops. */
   readonly impersonation: Record<string, string[]>;
+  /** What the cluster's entry holds for credential plugins, which client-node drops too. */
+  readonly execExtension?: unknown;
 }
 
 interface ConfigFile {
   readonly path: string;
   readonly content: Record<string, unknown>;
 }
+
+const EXEC_EXTENSION = 'client.authentication.k8s.io/exec';
 
 export function impersonateExtra(key: string): string {
   return `Impersonate-Extra-${encodeURIComponent(key)}`;
@@ -53,8 +58,13 @@ export async function loadConfig(choice: ConfigChoice): Promise<LoadedConfig> {
   } else {
     throw new ClusterError('No kubeconfig was found. Give one with --kubeconfig, or set KUBECONFIG.');
   }
-  chooseContext(config, choice.context, files.map(({ path }) => path).join(', ') || "the pod's service account");
-  return { config, impersonation: impersonationOf(files, config.getCurrentUser()?.name) };
+  chooseContext(config, choice.context, files.map(({ path }) => path).join(', ') || "the pod's ServiceAccount");
+  const extensions = entryOf(files, 'cluster', config.getCurrentCluster()?.name)?.get('extensions').items;
+  return {
+    config,
+    impersonation: impersonationOf(entryOf(files, 'user', config.getCurrentUser()?.name)),
+    execExtension: extensions?.find((each) => each.get('name').text === EXEC_EXTENSION)?.get('extension').value,
+  };
 }
 
 function configPaths({ kubeconfig }: ConfigChoice): string[] {
@@ -71,7 +81,7 @@ function readConfigFile(path: string): ConfigFile {
   } catch (error) {
     // A parser's words may quote a token.
     if (error instanceof YamlError) {
-      throw new ClusterError(`The kubeconfig ${path} is not valid YAML at line ${error.line ?? 1}. Mend that line.`);
+      throw new ClusterError(`The kubeconfig ${path} is not valid YAML at line ${error.line ?? 1}. Fix that line.`);
     }
     const { code } = error as NodeJS.ErrnoException;
     throw new ClusterError(`Cannot read the kubeconfig ${path} (${code}). Check the path.`);
@@ -118,9 +128,13 @@ function chooseContext(config: KubeConfig, wanted: string | undefined, source: s
   config.addUser({ name: context.user });
 }
 
-function impersonationOf(files: readonly ConfigFile[], name: string | undefined): Record<string, string[]> {
-  const entries = files.flatMap(({ content }) => new Resource(content).get('users').items);
-  const user = entries.find((entry) => entry.get('name').text === name)?.get('user');
+/** A user or cluster as the first file that has it states it. */
+function entryOf(files: readonly ConfigFile[], part: 'user' | 'cluster', name: string | undefined): Field | undefined {
+  const entries = files.flatMap(({ content }) => new Resource(content).get(`${part}s`).items);
+  return entries.find((entry) => entry.get('name').text === name)?.get(part);
+}
+
+function impersonationOf(user: Field | undefined): Record<string, string[]> {
   if (!user?.get('as').text) return {};
   const uid = user.get('as-uid').text;
   return {

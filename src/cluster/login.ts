@@ -1,7 +1,8 @@
-import { ChildProcessWithoutNullStreams, spawn, SpawnOptionsWithoutStdio } from 'node:child_process';
+import { once } from 'node:events';
 import type { RequestOptions } from 'node:https';
 import type { KubeConfig } from '@kubernetes/client-node';
-import { isLoopback } from '../util/addresses';
+import { hostOf, isLoopback } from '../util/addresses';
+import { runCredentialPlugin } from './credential-plugin';
 import { ClusterError, oneLine } from './errors';
 import type { LoadedConfig } from './kubeconfig';
 import { proxyFromEnvironment } from './proxy';
@@ -10,42 +11,38 @@ import { proxyFromEnvironment } from './proxy';
 export interface Endpoint {
   readonly server: URL;
   readonly options: RequestOptions;
-  /** Texts that no message may hold. */
+  /** Strings that no message may hold. */
   readonly secrets: readonly string[];
 }
 
 /** Runs the context's credential plugin, if it has one, once and for a bounded time. */
-export async function logIn({ config, impersonation }: LoadedConfig, timeoutSeconds: number): Promise<Endpoint> {
+export async function logIn(loaded: LoadedConfig, timeoutSeconds: number): Promise<Endpoint> {
+  const { config, impersonation, execExtension } = loaded;
+  const [cluster, user] = [config.getCurrentCluster(), config.getCurrentUser()];
+  // Copied first, because a plugin is told what the kubeconfig says and not what is worked out from it.
+  const stated = cluster && { ...cluster, execExtension };
   const server = prepareCluster(config);
   // Only the agent's own timeout ends a handshake with a proxy. It comes just after that of the request.
   const options: RequestOptions = { headers: { ...impersonation }, timeout: timeoutSeconds * 1000 + 500 };
-  const plugins = watchPlugins(config);
-  let timer: NodeJS.Timeout | undefined;
-  const stalled = new Promise<never>((_, reject) => {
-    const cause = `it gave no credentials in ${timeoutSeconds} s`;
-    timer = setTimeout(() => reject(new Error(cause)), timeoutSeconds * 1000);
-  });
   try {
+    if (user && stated) Object.assign(user, await runCredentialPlugin(user, stated, timeoutSeconds));
+    // An OpenID Connect provider may be asked for a new token here.
+    const stalled = once(AbortSignal.timeout(Math.ceil(timeoutSeconds * 1000)), 'abort').then(() => {
+      throw new Error(`it gave no credentials in ${timeoutSeconds} s`);
+    });
     await Promise.race([config.applyToHTTPSOptions(options), stalled]);
   } catch (error) {
     throw new ClusterError(
       `The login of context "${config.currentContext}" failed: ${describeFailure(error)}. ` +
         'Log in again, and check that kubectl works with this context.',
     );
-  } finally {
-    clearTimeout(timer);
-    for (const plugin of plugins) {
-      plugin.kill('SIGKILL');
-      // Its own children may hold the pipes open.
-      for (const pipe of plugin.stdio) pipe?.destroy();
-    }
   }
   const headers = options.headers as Record<string, string | undefined>;
   // A token file ends in a newline.
   if (headers.Authorization) headers.Authorization = headers.Authorization.trim();
   const bearer = headers.Authorization?.replace(/^Bearer /, '');
   const basic = options.auth && Buffer.from(options.auth).toString('base64');
-  const secrets = [bearer, basic, config.getCurrentUser()?.password];
+  const secrets = [bearer, basic, user?.password];
   return { server, options, secrets: secrets.filter((secret): secret is string => Boolean(secret)) };
 }
 
@@ -54,11 +51,11 @@ function prepareCluster(config: KubeConfig): URL {
   const cluster = config.getCurrentCluster();
   const address = cluster?.server.includes('://') ? cluster.server : `https://${cluster?.server}`;
   if (!cluster || !/^https?:/.test(address) || !URL.canParse(address)) {
-    throw new ClusterError(`The server of context "${config.currentContext}" is not an HTTP or HTTPS URL. Mend it.`);
+    throw new ClusterError(`The server of context "${config.currentContext}" is not an HTTP or HTTPS URL. Fix it.`);
   }
   const server = new URL(address);
   const isPlain = server.protocol === 'http:';
-  if (isPlain && !isLoopback(server.hostname) && !cluster.skipTLSVerify) {
+  if (isPlain && !isLoopback(hostOf(address)) && !cluster.skipTLSVerify) {
     throw new ClusterError(`${server.origin} would get your credentials unencrypted. Use its https address.`);
   }
   Object.assign(cluster, {
@@ -77,23 +74,4 @@ function describeFailure(error: unknown): string {
   if (error instanceof SyntaxError || error instanceof TypeError)
     return 'its credentials or proxy cannot be understood';
   return oneLine(message.replace(/[\w+=.~-]{32,}/g, '(hidden)')) || 'its credential plugin exited with an error';
-}
-
-type Spawn = (command: string, args: string[], options: SpawnOptionsWithoutStdio) => ChildProcessWithoutNullStreams;
-
-/** client-node has no public way to end a plugin that hangs, which is one reason why its version is pinned. */
-function watchPlugins(config: KubeConfig): ChildProcessWithoutNullStreams[] {
-  const started: ChildProcessWithoutNullStreams[] = [];
-  const { authenticators } = config as unknown as { authenticators: { execFn?: Spawn }[] };
-  const { apiVersion } = config.getCurrentUser()?.exec ?? {};
-  const KUBERNETES_EXEC_INFO = JSON.stringify({ apiVersion, kind: 'ExecCredential', spec: { interactive: false } });
-  for (const authenticator of authenticators.filter(({ execFn }) => execFn)) {
-    authenticator.execFn = (command, args, { env = process.env }) => {
-      const plugin = spawn(command, args ?? [], { env: { ...env, KUBERNETES_EXEC_INFO } });
-      plugin.stdin.end();
-      started.push(plugin);
-      return plugin;
-    };
-  }
-  return started;
 }

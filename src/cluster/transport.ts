@@ -1,6 +1,8 @@
+import { once } from 'node:events';
 import { Agent, ClientRequest, IncomingMessage, OutgoingHttpHeaders, request as httpRequest } from 'node:http';
 import { request as httpsRequest } from 'node:https';
 import { setTimeout as sleep } from 'node:timers/promises';
+import pLimit from 'p-limit';
 import { isRecord } from '../util/data';
 import { ClusterError, oneLine } from './errors';
 import type { Endpoint } from './login';
@@ -31,10 +33,8 @@ const MAX_RETRY_WAIT_SECONDS = 5;
 
 /** Sends raw JSON, because client-node's object models drop fields. Every wait is bounded. */
 export class Transport {
-  private readonly inFlight = new Set<ClientRequest>();
-  private readonly waiting: (() => void)[] = [];
-  private free = MAX_IN_FLIGHT;
-  private isClosed = false;
+  private readonly limit = pLimit(MAX_IN_FLIGHT);
+  private readonly closing = new AbortController();
 
   constructor(
     private readonly endpoint: Endpoint,
@@ -54,68 +54,57 @@ export class Transport {
   }
 
   /** Throws when there is no usable reply. Any other refusal is the caller's to judge. */
-  async send(request: Request): Promise<Reply> {
-    if (this.free > 0) this.free--;
-    else await new Promise<void>((resolve) => this.waiting.push(resolve));
-    try {
-      return await this.sendPatiently(request);
-    } finally {
-      const next = this.waiting.shift();
-      if (next) next();
-      else this.free++;
-    }
+  send(request: Request): Promise<Reply> {
+    return this.limit(() => this.sendWithRetries(request));
   }
 
   /** Ends all requests, so that the first fault also ends the process. */
   close(): void {
-    this.isClosed = true;
-    for (const request of this.inFlight) request.destroy(new ClusterError('The connection is closed.'));
+    this.closing.abort(new ClusterError('The connection is closed.'));
     this.agent.destroy();
   }
 
-  private async sendPatiently(request: Request): Promise<Reply> {
-    for (let attempt = 1; attempt <= MAX_ATTEMPTS && !this.isClosed; attempt++) {
+  private async sendWithRetries(request: Request): Promise<Reply> {
+    const { signal } = this.closing;
+    for (let attempt = 1; attempt <= MAX_ATTEMPTS; attempt++) {
+      signal.throwIfAborted();
       const reply = await this.sendOnce(request);
       if (reply.status === 401) {
         throw new ClusterError(`${this.server} does not accept your login (401). It may have expired: log in again.`);
       }
       if (reply.status !== 429) return reply;
       const seconds = Math.min(reply.retryAfterSeconds, MAX_RETRY_WAIT_SECONDS, this.timeoutSeconds);
-      if (attempt < MAX_ATTEMPTS) await sleep(seconds * 1000);
+      if (attempt < MAX_ATTEMPTS) await sleep(seconds * 1000, undefined, { signal });
     }
     throw new ClusterError(`${this.server} was too busy (429) in ${MAX_ATTEMPTS} attempts. Try again later.`);
   }
 
   private async sendOnce(request: Request): Promise<Reply> {
-    let outgoing: ClientRequest | undefined;
-    let timer: NodeJS.Timeout | undefined;
+    // For the whole exchange: a socket's idle timer never ends a reply that trickles.
+    const deadline = AbortSignal.timeout(Math.ceil(this.timeoutSeconds * 1000));
+    const signal = AbortSignal.any([deadline, this.closing.signal]);
     try {
-      return await new Promise<Reply>((resolve, reject) => {
-        const fix = 'Check the server, or raise --request-timeout.';
-        const stalled = new ClusterError(`${this.server} gave no full reply in ${this.timeoutSeconds} s. ${fix}`);
-        // For the whole exchange: a socket's idle timer never ends a reply that trickles.
-        timer = setTimeout(() => reject(stalled), this.timeoutSeconds * 1000);
-        outgoing = this.open(request);
-        this.inFlight.add(outgoing);
-        outgoing.on('error', reject).on('response', (response) => this.read(response).then(resolve, reject));
-        outgoing.end(request.body === undefined ? undefined : JSON.stringify(request.body));
-      });
+      // An error after the headers also ends the reading of the body, which reports it.
+      const outgoing = this.open(request, signal).on('error', () => {});
+      outgoing.end(request.body === undefined ? undefined : JSON.stringify(request.body));
+      const [response] = await once(outgoing, 'response', { signal });
+      return await this.read(response);
     } catch (error) {
-      outgoing?.destroy();
-      throw error instanceof ClusterError ? error : this.unreachable(error as NodeJS.ErrnoException);
-    } finally {
-      clearTimeout(timer);
-      if (outgoing) this.inFlight.delete(outgoing);
+      if (error instanceof ClusterError) throw error;
+      if (!deadline.aborted) throw this.unreachable(error as NodeJS.ErrnoException);
+      const fix = 'Check the server, or raise --request-timeout.';
+      throw new ClusterError(`${this.server} gave no full reply in ${this.timeoutSeconds} s. ${fix}`);
     }
   }
 
-  private open({ method, path, contentType = 'application/json', as }: Request): ClientRequest {
+  private open({ method, path, contentType = 'application/json', as }: Request, signal: AbortSignal): ClientRequest {
     const { server, options } = this.endpoint;
     const own = Object.entries(options.headers ?? {}).filter(([name]) => !as || !name.startsWith('Impersonate-'));
     const headers = { Accept: 'application/json', 'Content-Type': contentType, 'User-Agent': 'cdk8s-hami' };
     return (server.protocol === 'https:' ? httpsRequest : httpRequest)(server, {
       ...options,
       method,
+      signal,
       path: server.pathname.replace(/\/$/, '') + path,
       headers: { ...Object.fromEntries(own), ...headers, ...as },
     });

@@ -5,6 +5,7 @@ import { changedFields, isWithin } from './fields';
 import { immutableChanges } from './immutable';
 import { nodePortChanges } from './node-ports';
 import { normalisePair } from './normalise';
+import type { Pair } from './pair';
 import type { DiffReport, FieldChange, Refusal } from './report';
 import { restartsOf, ROLLING_KINDS } from './restarts';
 import { rightsChanges } from './rights';
@@ -15,15 +16,6 @@ export interface Versions {
   readonly after: readonly unknown[];
   readonly refused?: readonly Refusal[];
   readonly notes?: readonly string[];
-}
-
-/** An object that both versions have. */
-export interface Pair {
-  readonly before: Resource;
-  readonly after: Resource;
-  readonly fields: readonly FieldChange[];
-  /** Its pod template means the same, but a controller sees another. */
-  readonly isReordered: boolean;
 }
 
 const HIDDEN = '(hidden)';

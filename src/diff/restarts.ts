@@ -1,7 +1,7 @@
 import { formatRef, ObjectRef } from '../manifest/resource';
 import { sourcesOf } from '../manifest/volumes';
-import type { Pair } from './compare';
 import { isWithin } from './fields';
+import type { Pair } from './pair';
 import type { FieldChange, Restart } from './report';
 
 export const ROLLING_KINDS = ['Deployment', 'DaemonSet', 'StatefulSet'];

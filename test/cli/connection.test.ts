@@ -239,8 +239,41 @@ describe('a credential plugin', () => {
     expectConnected(
       await withPlugin(url, `echo "$KUBERNETES_EXEC_INFO" >> '${log}'; echo '{"status":{"token":"${TOKEN}"}}'`),
     );
-    expect(JSON.parse(readFileSync(log, 'utf8'))).toMatchObject({ spec: { interactive: false } });
+    expect(JSON.parse(readFileSync(log, 'utf8'))).toEqual({
+      apiVersion: user.exec.apiVersion,
+      kind: 'ExecCredential',
+      spec: { interactive: false },
+    });
     expect(requests.map(({ headers }) => headers.authorization)).toEqual(Array(3).fill(`Bearer ${TOKEN}`));
+  });
+
+  test('gets its arguments, its variables and, on request, the cluster, and may answer with a certificate', async () => {
+    const { url, requests } = await apiServer();
+    const log = join(scratch(), 'log');
+    const extension = { shootRef: { name: 'gpu' } };
+    const cluster = {
+      'certificate-authority-data': undefined,
+      'certificate-authority': 'ca.crt',
+      extensions: [{ name: 'other' }, { name: 'client.authentication.k8s.io/exec', extension }],
+    };
+    const exec = {
+      ...user.exec,
+      provideClusterInfo: true,
+      args: [log],
+      env: [
+        {
+          name: 'ANSWER',
+          value: JSON.stringify({ status: { clientCertificateData: served.cert, clientKeyData: served.key } }),
+        },
+      ],
+    };
+    const login = '#!/bin/sh\nprintf %s "$KUBERNETES_EXEC_INFO" > "$1"; printf %s "$ANSWER"\n';
+    expectConnected(await verify(config(url, { user: { exec }, cluster }), [], { login, 'ca.crt': ca.cert }));
+    expect(JSON.parse(readFileSync(log, 'utf8')).spec).toEqual({
+      interactive: false,
+      cluster: { server: url, 'certificate-authority-data': btoa(ca.cert), config: extension },
+    });
+    expect((requests[0].socket as any).authorized).toBe(true);
   });
 
   test.each([
@@ -251,6 +284,8 @@ describe('a credential plugin', () => {
       [],
     ],
     ['prints a bare token', `echo ${TOKEN}`, /cannot be understood/, []],
+    ['prints no credentials', 'echo {}', /printed no credentials/, []],
+    ['fails without a word', 'exit 3', /exited with an error/, []],
     ['hangs', 'exec sleep 1000', /no credentials in 2 s/, SHORT_WAIT],
   ])('that %s', async (_, script, message, args) => {
     expectOneLine(await withPlugin((await apiServer()).url, script, args), message);
