@@ -22,7 +22,7 @@ export type { ContainerProps, ImageProps, PodProps, ServiceProps } from './model
 export * from './policies';
 
 export { checkManifests } from './checks/run';
-export type { CheckOptions, ExternalObject, Waiver } from './checks/options';
+export type { CheckOptions, CustomRule, ExternalObject, RuleContext, RuleProblem, Waiver } from './checks/options';
 export type { Finding, FindingLocation, Severity } from './checks/finding';
 
 export { toYaml } from './manifest/write';

@@ -1,3 +1,6 @@
+import type { KubeObject } from '../manifest/object';
+import type { Severity } from './finding';
+
 /** Accepts what a rule finds. With no `kind`, `name` or `namespace` it covers every object. */
 export interface Waiver {
   /** The rule's id, as `cdk8s-hami explain` lists it. */
@@ -49,4 +52,55 @@ export interface CheckOptions {
    * @default - that of a kube-scheduler image among the objects; without one, no version is assumed
    */
   readonly kubeVersion?: string;
+  /**
+   * Rules of your own, which run after the built-in ones.
+   * @default - none
+   */
+  readonly rules?: readonly CustomRule[];
+}
+
+/** A rule of your own. Its findings are reported and waived like those of the built-in rules. */
+export interface CustomRule {
+  /**
+   * Lower-case letters, digits, `-` and `.`. Give it a prefix, as in `acme.team-label`: no built-in id has a dot, and a
+   * run without your rule leaves the waiver annotations of such an id alone.
+   */
+  readonly id: string;
+  /** What to do about a finding. */
+  readonly fix: string;
+  /** Gives the problems among the objects, which it must not change. If it throws, that is reported as an error. */
+  check(objects: readonly KubeObject[], context: RuleContext): Iterable<RuleProblem>;
+}
+
+/** What a custom rule can ask about the run. */
+export interface RuleContext {
+  /** The cluster's minor version, such as 34, when it was given or a kube-scheduler's image shows it. */
+  readonly kubeMinor?: number;
+  /** Whether an object is among the objects, or is declared as made elsewhere. No namespace stands for any. */
+  exists(object: ExternalObject): boolean;
+}
+
+/** One thing that a custom rule found. */
+export interface RuleProblem {
+  readonly message: string;
+  /**
+   * How bad it is.
+   * @default 'error'
+   */
+  readonly severity?: Severity;
+  /**
+   * The object at fault: one of those that the rule was given.
+   * @default - the problem is with the input as a whole
+   */
+  readonly object?: KubeObject;
+  /**
+   * The field at fault, such as `['spec', 'ports', 0]`.
+   * @default - the whole object
+   */
+  readonly path?: readonly (string | number)[];
+  /**
+   * What to do in this very case.
+   * @default - the rule's `fix`
+   */
+  readonly remedy?: string;
 }

@@ -38,6 +38,9 @@ export interface Rule extends RuleDescription {
   check(index: CheckIndex, target: Target): Iterable<Problem>;
 }
 
+/** As much of a rule as the runner needs. */
+export type RunnableRule = Pick<Rule, 'id' | 'fix' | 'check'>;
+
 /** Rules for one product. A rule with the id of a generic one takes its place: see `extendRule`. */
 export interface Pack {
   readonly rules: readonly Rule[];

@@ -1,12 +1,13 @@
 import type { Field } from '../manifest/field';
 import { formatPath, Path } from '../util/path';
 import type { CheckIndex } from './check-index';
+import { adoptRules } from './custom-rules';
 import { declaredExternal } from './external';
 import { Finding, FindingLocation, SEVERITIES } from './finding';
 import type { CheckOptions } from './options';
-import type { Problem, Rule, RuleDescription, Target } from './rule';
+import type { Problem, Rule, RunnableRule, Target } from './rule';
 import { RULES } from './rules';
-import { indexObjects } from './rules/index';
+import { indexObjects, RULE_DESCRIPTIONS } from './rules/index';
 import { targetOf } from './target';
 import { Waivers } from './waivers';
 
@@ -17,7 +18,7 @@ export type Locate = (object: unknown, path: Path) => { file: string; line: numb
 
 /**
  * Runs every consistency rule on plain Kubernetes objects, which it leaves unchanged. Errors come first.
- * Malformed objects give findings, never an exception.
+ * Malformed objects give findings, never an exception; a malformed entry of `options.rules` throws a `TypeError`.
  */
 export function checkManifests(objects: readonly unknown[], options: CheckOptions = {}): Finding[] {
   return checkLocated(objects, options, () => undefined);
@@ -27,12 +28,19 @@ export function checkManifests(objects: readonly unknown[], options: CheckOption
 export function checkLocated(objects: readonly unknown[], options: CheckOptions, locate: Locate): Finding[] {
   const index = indexObjects(objects, (resources) => [...(options.external ?? []), ...declaredExternal(resources)]);
   const target = targetOf(index, options.kubeVersion);
-  const ruleIds = RULES.map(({ id }) => id);
+  const rules = [
+    ...RULES,
+    ...adoptRules(
+      options.rules ?? [],
+      RULE_DESCRIPTIONS.map(({ id }) => id),
+    ),
+  ];
+  const ruleIds = rules.map(({ id }) => id);
   const waivers = new Waivers(options.waivers ?? [], index.resources, ruleIds);
-  const found = RULES.flatMap((rule) =>
+  const found = rules.flatMap((rule) =>
     problemsOf(rule, index, target)
       .filter((problem) => !waivers.waives(rule.id, problem.at?.owner))
-      .map((problem): [RuleDescription, Problem] => [rule, problem]),
+      .map((problem) => [rule, problem] as const),
   );
   return [...found, ...waivers.problems()]
     .map(([rule, problem]) => toFinding(rule, problem, locate))
@@ -40,16 +48,18 @@ export function checkLocated(objects: readonly unknown[], options: CheckOptions,
 }
 
 /** A rule that throws has checked nothing, so it must neither pass nor take the other rules down. */
-function problemsOf(rule: Rule, index: CheckIndex, target: Target): Problem[] {
+function problemsOf(rule: RunnableRule, index: CheckIndex, target: Target): Problem[] {
   try {
     return [...rule.check(index, target)];
   } catch (error) {
-    const remedy = 'Report this fault of cdk8s-hami with the input. Until it is mended, waive the rule.';
+    const remedy = RULES.some(({ id }) => id === rule.id)
+      ? 'Report this bug in cdk8s-hami with the input. Until it is fixed, waive the rule.'
+      : "Fix the rule's `check` function.";
     return [{ severity: 'error', message: `The rule could not run: ${String(error)}`, remedy }];
   }
 }
 
-function toFinding(rule: RuleDescription, problem: Problem, locate: Locate): Finding {
+function toFinding(rule: Pick<Rule, 'id' | 'fix'>, problem: Problem, locate: Locate): Finding {
   const place = (field: Field): FindingLocation => ({
     object: field.owner.ref,
     path: formatPath(field.path),

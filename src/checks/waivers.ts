@@ -59,6 +59,8 @@ export class Waivers {
     for (const { waiver, at, used } of [this.fromOptions, ...this.fromAnnotations.values()].flat()) {
       const subject = `The waiver of "${waiver.rule}"${describeScope(waiver)}`;
       if (!this.ruleIds.includes(waiver.rule)) {
+        // An id with a dot is a custom rule's, and the annotation is for the runs that have that rule.
+        if (at && waiver.rule.includes('.')) continue;
         const nearest = closest(String(waiver.rule), this.ruleIds);
         const remedy = `Use an id that \`cdk8s-hami explain\` lists. The nearest is "${nearest}".`;
         yield [

@@ -62,7 +62,7 @@ export class Field {
     return new Map(entries.filter((entry): entry is [string, string] => typeof entry[1] === 'string'));
   }
 
-  get(...keys: string[]): Field {
+  get(...keys: Path): Field {
     return keys.reduce(childOf, this);
   }
 
@@ -72,7 +72,8 @@ export class Field {
   }
 }
 
-function childOf(parent: Field, key: string): Field {
+function childOf(parent: Field, key: string | number): Field {
   const { owner, value } = parent;
+  if (typeof key === 'number') return new Field(owner, Array.isArray(value) ? value[key] : undefined, parent, key);
   return new Field(owner, isRecord(value) && Object.hasOwn(value, key) ? value[key] : undefined, parent, key);
 }

@@ -1,5 +1,8 @@
 import { append, NamespacedMap } from './namespaced-map';
-import { isClusterScoped, KnownKind, listItems, ObjectRef, Resource } from './resource';
+import { isClusterScoped, isKnownKind, KnownKind, listItems, ObjectRef, Resource } from './resource';
+
+/** A kind that the rules read, or a custom resource's. */
+type AnyKind = KnownKind | (string & {});
 
 /** Lists may hold Lists. The bound ends one that holds itself. */
 const MAX_LIST_DEPTH = 10;
@@ -39,7 +42,9 @@ export class ObjectIndex {
   constructor(objects: readonly unknown[], findExternal?: FindExternal) {
     this.resources = flatten(objects).map((object) => new Resource(object));
     this.replaced = findReplaced(this.resources);
-    for (const resource of this.resources.filter((each) => each.isKnown && !this.replaced.has(each))) {
+    for (const resource of this.resources.filter((each) => !this.replaced.has(each))) {
+      // Another group's Service or NetworkPolicy is a different thing, and must not answer for the usual one.
+      if (!resource.isKnown && isKnownKind(resource.kind)) continue;
       append(this.byKind, resource.kind, resource);
       this.byName.add(resource.namespace, `${resource.kind}/${resource.name}`, resource);
     }
@@ -52,17 +57,17 @@ export class ObjectIndex {
     return kinds.flatMap((kind) => this.byKind.get(kind) ?? []);
   }
 
-  find(kind: KnownKind, name: string | undefined, namespace?: string): Resource | undefined {
+  find(kind: AnyKind, name: string | undefined, namespace?: string): Resource | undefined {
     const found = name === undefined ? [] : this.byName.get(namespace, `${kind}/${name}`);
     return found.findLast((resource) => resource.namespace === namespace) ?? found.at(-1);
   }
 
-  isExternal(kind: KnownKind, name: string | undefined, namespace?: string): boolean {
+  isExternal(kind: AnyKind, name: string | undefined, namespace?: string): boolean {
     return name !== undefined && this.external.get(namespace, `${kind}/${name}`).length > 0;
   }
 
   /** Whether the object is here, or is declared as made elsewhere. */
-  has(kind: KnownKind, name: string | undefined, namespace?: string): boolean {
+  has(kind: AnyKind, name: string | undefined, namespace?: string): boolean {
     return this.find(kind, name, namespace) !== undefined || this.isExternal(kind, name, namespace);
   }
 }

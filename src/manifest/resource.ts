@@ -52,6 +52,10 @@ function groupsOf(table: Readonly<Record<string, readonly string[]>>): [string, 
 const CLUSTER_SCOPED = new Map(groupsOf(KINDS.clusterScoped));
 const GROUP_OF_KIND = new Map([...groupsOf(KINDS.namespaced), ...CLUSTER_SCOPED]);
 
+export function isKnownKind(kind: string): kind is KnownKind {
+  return GROUP_OF_KIND.has(kind);
+}
+
 export function isClusterScoped(kind: string): boolean {
   return CLUSTER_SCOPED.has(kind);
 }
