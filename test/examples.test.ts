@@ -70,6 +70,15 @@ test('confine-daemonset', async () => {
   expect((await project.shell('cdk8s-hami check --strict agent.yaml dist')).code).toBe(0);
 });
 
+// test/cluster/policies replays the agents' writes against these policies.
+test('confine-nvidia-dra and confine-nfd', async () => {
+  for (const project of [example('confine-nvidia-dra'), example('confine-nfd')]) {
+    const { code, stderr, files } = await project.app();
+    expect([code, stderr]).toEqual([0, '']);
+    expect(parseManifests(project.read(`dist/${files[0]}`))).toBeConsistent();
+  }
+});
+
 test('pull-request-check', async () => {
   const project = example('pull-request-check');
   const [check, upload] = parse(project.read('check.yaml')).jobs.check.steps.slice(-2);

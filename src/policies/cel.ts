@@ -30,6 +30,18 @@ export function listAt(root: Cel, path: string): Cel {
   return `(${hasPath(root, path)} && ${root}.${path} != null ? ${root}.${path} : [])`;
 }
 
+/** As fieldOr, for a user's field names, which need not be identifiers in CEL. A null counts as absent. */
+export function keyOr(root: Cel, steps: readonly string[], fallback: Cel): Cel {
+  const at = (depth: number): Cel =>
+    root +
+    steps
+      .slice(0, depth)
+      .map((step) => `[${quote(step)}]`)
+      .join('');
+  const present = steps.map((step, depth) => `${quote(step)} in ${at(depth)} && ${at(depth + 1)} != null`);
+  return steps.length === 0 ? root : `(${present.join(' && ')} ? ${at(steps.length)} : ${fallback})`;
+}
+
 function hasPath(root: Cel, path: string): Cel {
   const steps = path.split('.');
   return steps.map((_, index) => `has(${root}.${steps.slice(0, index + 1).join('.')})`).join(' && ');
@@ -44,6 +56,11 @@ export function isListed(key: Cel, allowList: readonly string[]): Cel {
     ...prefixes.map((prefix) => `${key}.startsWith(${quote(prefix)})`),
   ];
   return `(${tests.join(' || ') || 'false'})`;
+}
+
+/** Whether a value is none of the given strings. */
+export function isNoneOf(value: Cel, [first = '', ...others]: readonly string[]): Cel {
+  return others.length === 0 ? `${value} != ${quote(first)}` : `!(${value} in ${listOf([first, ...others])})`;
 }
 
 /** The keys that were added, changed or removed. Linear in cost, where nested loops fail at 500 labels. */

@@ -1,14 +1,17 @@
 import { Construct } from 'constructs';
 import * as z from 'zod/mini';
 import { confinePlugin, DRIVER_PROPS } from './dra/confine-plugin';
-import { NodeAgentWrites } from './node-agent-policy';
+import { NodeAgentWrites } from './node/writes';
 import { PolicyProps, ServiceAccountName, SubjectProvider } from './types';
 import { serviceAccount, validate } from './validate';
 
 /** The writes that a DRA driver's kubelet plugin keeps. */
 export interface DraKubeletPluginWrites extends NodeAgentWrites {
-  /** The driver's name, such as `gpu.example.com`. It may write this driver's ResourceSlices for its own node. */
-  readonly driverName: string;
+  /**
+   * The driver's name, such as `gpu.example.com`, or a list if one ServiceAccount serves several drivers.
+   * It may write their ResourceSlices for its own node.
+   */
+  readonly driverName: string | readonly string[];
   /**
    * Whether it may write `status.devices` for its own devices, on claims that are allocated to its node.
    * @default false
@@ -22,7 +25,7 @@ export interface DraKubeletPluginWrites extends NodeAgentWrites {
 }
 
 export interface DraKubeletPluginPolicyProps extends PolicyProps, DraKubeletPluginWrites {
-  /** The account that the plugin's pods run as. The driver's controller, if it has one, needs another. */
+  /** The ServiceAccount that the plugin's pods run as. The driver's controller, if it has one, needs another. */
   readonly serviceAccount: ServiceAccountName | SubjectProvider;
 }
 
@@ -30,7 +33,7 @@ const PROPS = z.safeExtend(DRIVER_PROPS, { serviceAccount });
 
 /** DraKubeletPlugin's policies alone, for a driver that is installed some other way. Includes NodeAgentPolicy's. */
 export class DraKubeletPluginPolicy extends Construct {
-  /** The account that is confined. */
+  /** The ServiceAccount that is confined. */
   readonly serviceAccount: ServiceAccountName;
 
   constructor(scope: Construct, id: string, props: DraKubeletPluginPolicyProps) {

@@ -7,7 +7,7 @@ import { DraKubeletPluginWrites } from './dra-kubelet-plugin-policy';
 import { draApiVersion } from './dra/api';
 import { confinePlugin } from './dra/confine-plugin';
 import { pluginPod } from './dra/plugin-pod';
-import { pluginRules } from './dra/plugin-rules';
+import { pluginRules, WORKLOAD_RULES } from './dra/plugin-rules';
 import { PLUGIN_PROPS, selectorOf } from './dra/plugin-schema';
 import { addGrant } from './rbac';
 import { PolicyProps, ServiceAccountName, SubjectProvider } from './types';
@@ -182,11 +182,9 @@ export class DraKubeletPlugin extends Construct {
     // The policies come first, for tools that apply objects in order.
     confinePlugin(this, valid, this.serviceAccount);
     if (!valid.serviceAccount) new ManifestObject(this, 'account', KubeServiceAccount.manifest({ metadata }));
-    addGrant(
-      this,
-      { name, labels, subjects: [{ kind: 'ServiceAccount', ...this.serviceAccount }] },
-      pluginRules(valid),
-    );
+    const subjects = [{ kind: 'ServiceAccount' as const, ...this.serviceAccount }];
+    addGrant(this, { name, labels, subjects }, pluginRules(valid));
+    if (valid.workloads) addGrant(new Construct(this, 'workloads'), { ...metadata, subjects }, WORKLOAD_RULES);
 
     const template = {
       metadata: { labels: { ...labels, ...this.podLabels } },
@@ -196,13 +194,17 @@ export class DraKubeletPlugin extends Construct {
     this.daemonSet = new ManifestObject(this, 'daemon-set', KubeDaemonSet.manifest({ metadata, spec }));
 
     if (deviceClass) {
-      this.deviceClassName = deviceClass.name ?? driverName;
-      const expressions = [`device.driver == ${quote(driverName)}`, ...(deviceClass.selectors ?? [])];
-      const manifest = KubeDeviceClass.manifest({
-        metadata: { name: this.deviceClassName, labels },
-        spec: { selectors: expressions.map((expression) => ({ cel: { expression } })) },
+      const classes = driverName.map((driver) => ({ driver, name: deviceClass.name ?? driver }));
+      this.deviceClassName = classes[0]?.name;
+      classes.forEach(({ driver, name }, index) => {
+        const expressions = [`device.driver == ${quote(driver)}`, ...(deviceClass.selectors ?? [])];
+        const manifest = KubeDeviceClass.manifest({
+          metadata: { name, labels },
+          spec: { selectors: expressions.map((expression) => ({ cel: { expression } })) },
+        });
+        const id = index === 0 ? 'device-class' : `device-class-${index}`;
+        new ManifestObject(this, id, { ...manifest, apiVersion: draApiVersion(valid.kubeVersion) });
       });
-      new ManifestObject(this, 'device-class', { ...manifest, apiVersion: draApiVersion(valid.kubeVersion) });
     }
   }
 }

@@ -20,7 +20,15 @@ export type {
 } from './grants/kubelet';
 export { PodCertificateSignerPolicy } from './grants/signer';
 export { NodeAgentPolicy } from './node-agent-policy';
-export type { NodeAgentPolicyProps, NodeAgentWrites, OwnNodeWrites, OwnPodWrites } from './node-agent-policy';
+export type { NodeAgentPolicyProps } from './node-agent-policy';
+export type {
+  NodeAgentWrites,
+  NodeCustomResource,
+  OwnEventWrites,
+  OwnNodeWrites,
+  OwnPodWrites,
+  OwnWorkloadWrites,
+} from './node/writes';
 export type {
   NamedProps,
   PlainSubject,

@@ -6,7 +6,7 @@ export function adviceOnUnknown(key: string, schema: unknown): string {
   const shape = shapeOf(schema);
   const known = Object.keys(shape);
   const nearest = closest(key, known);
-  if (nearest !== undefined && distance(key, nearest) <= key.length / 3) return `Did you mean "${nearest}"?`;
+  if (nearest !== undefined && distance(key, nearest) < key.length / 3) return `Did you mean "${nearest}"?`;
 
   const paths = known.flatMap((name) => [
     name,

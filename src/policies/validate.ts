@@ -142,5 +142,9 @@ export const subject = z.pipe(
 
 /** The name leaves room for a suffix within Kubernetes' 253 characters. */
 export const NAMED_PROPS = { name: dnsName(220), labels: z.optional(labels) };
-export const driverName = matching(DNS_NAME, 'a driver name such as "gpu.example.com"', 63);
+const oneDriver = matching(DNS_NAME, 'a driver name such as "gpu.example.com"', 63);
+export const driverName = z.pipe(
+  z.transform((value) => (Array.isArray(value) ? [...new Set(value)] : [value])),
+  nonEmpty(oneDriver, 'Name a driver.'),
+);
 export const mode = z.optional(z.enum(['deny', 'warn', 'audit']));

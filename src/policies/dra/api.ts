@@ -16,13 +16,13 @@ export const CLAIM_STATUS_RULE: PolicyRule = {
   verbs: ['update', 'patch'],
 };
 
-export function deviceStatusRules(driverName: string, nodes: 'associated' | 'arbitrary'): PolicyRule[] {
+export function deviceStatusRules(drivers: readonly string[], nodes: 'associated' | 'arbitrary'): PolicyRule[] {
   return [
     CLAIM_STATUS_RULE,
     {
       apiGroups: [DRA_GROUP],
       resources: ['resourceclaims/driver'],
-      resourceNames: [driverName],
+      resourceNames: [...drivers],
       verbs: [`${nodes}-node:update`, `${nodes}-node:patch`],
     },
   ];

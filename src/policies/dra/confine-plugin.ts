@@ -2,7 +2,7 @@ import { Construct } from 'constructs';
 import * as z from 'zod/mini';
 import { KUBE_SINCE } from '../../manifest/kube-version';
 import { confine } from '../node/confine';
-import { NODE_AGENT_PROPS } from '../node/schema';
+import { NODE_AGENT_PROPS, POLICY_NAMES_FIT } from '../node/schema';
 import { ServiceAccountName } from '../types';
 import { driverName, kubeMinor } from '../validate';
 import { DRA_GROUP } from './api';
@@ -19,6 +19,7 @@ export const DRIVER_PROPS = z
     restrictPoolNames: z._default(z.boolean(), false),
   })
   .check(
+    POLICY_NAMES_FIT,
     z.refine(({ deviceStatus, kubeVersion }) => !deviceStatus || kubeVersion >= KUBE_SINCE.draDeviceStatus, {
       path: ['deviceStatus'],
       error: `is true, but claims have no device status before Kubernetes 1.${KUBE_SINCE.draDeviceStatus}. Upgrade, or remove it.`,
@@ -27,7 +28,7 @@ export const DRIVER_PROPS = z
 
 export type DriverProps = z.output<typeof DRIVER_PROPS>;
 
-/** Confines the account as any node agent's, and closes the DRA API to it but for its slices and device status. */
+/** Confines the plugin as a node agent. Of the DRA API, it may write only its slices and its devices' status. */
 export function confinePlugin(scope: Construct, props: DriverProps, serviceAccount: ServiceAccountName): void {
   const slices = ownSlicesPolicy(props.driverName, props.restrictPoolNames);
   const claims = props.kubeVersion >= KUBE_SINCE.draGranularStatus ? 'server' : ownClaimsPolicy(props.driverName);

@@ -1,5 +1,5 @@
 import { noneOf, Policy, Requests } from '../admission-policy';
-import { listAt, quote, text } from '../cel';
+import { isNoneOf, listAt, text } from '../cel';
 import { HAS_NODE_CLAIM, OWN_NODE } from '../node/agent';
 import { listChanges, onlyFields } from '../node/changes';
 import { DRA_GROUP } from './api';
@@ -11,7 +11,7 @@ export const CLAIM_STATUS_UPDATES: Requests = {
 };
 
 /** What the `associated-node:` verbs mean from Kubernetes 1.36, for servers before it. */
-export function ownClaimsPolicy(driverName: string): Policy {
+export function ownClaimsPolicy(drivers: readonly string[]): Policy {
   const target = text`ResourceClaim ${'request.namespace'}/${'request.name'}`;
   const namesOwnNode = `f.key == 'metadata.name' && f.operator == 'In' && has(f.values) && f.values == [${OWN_NODE}]`;
   const selectsOwnNode = `!has(t.matchExpressions) && has(t.matchFields) && size(t.matchFields) == 1 && t.matchFields.all(f, ${namesOwnNode})`;
@@ -33,9 +33,9 @@ export function ownClaimsPolicy(driverName: string): Policy {
       },
       noneOf(
         'otherDrivers',
-        `variables.devices.map(d, d.driver).filter(d, d != ${quote(driverName)})`,
+        `variables.devices.map(d, d.driver).filter(d, ${isNoneOf('d', drivers)})`,
         (driver) => text`change the status of a device of ${driver} in ${target}`,
-        `It may report only for ${driverName}: keep the entries of other drivers as they are.`,
+        `It may report only for ${drivers.join(' and ')}: keep the entries of other drivers as they are.`,
       ),
     ],
   };

@@ -1,5 +1,5 @@
 import { Check, noneOf, Policy, Requests } from '../admission-policy';
-import { Cel, fieldOr, quote, text } from '../cel';
+import { Cel, fieldOr, isNoneOf, text } from '../cel';
 import { HAS_NODE_CLAIM, OWN_NODE } from '../node/agent';
 import { DRA_GROUP } from './api';
 
@@ -20,7 +20,7 @@ const POOL_IS_NAMED_AFTER_NODE: Check = {
 };
 
 /** Requiring spec.nodeName also rules out allNodes, nodeSelector and perDeviceNodeSelection. */
-export function ownSlicesPolicy(driverName: string, restrictPoolNames: boolean): Policy {
+export function ownSlicesPolicy(drivers: readonly string[], restrictPoolNames: boolean): Policy {
   return {
     suffix: 'own-slices',
     requests: [SLICE_WRITES],
@@ -35,9 +35,9 @@ export function ownSlicesPolicy(driverName: string, restrictPoolNames: boolean):
       ),
       noneOf(
         'otherDrivers',
-        `variables.specs.map(s, s.driver).filter(d, d != ${quote(driverName)})`,
+        `variables.specs.map(s, s.driver).filter(d, ${isNoneOf('d', drivers)})`,
         (driver) => write(text`of the driver ${driver}`),
-        `It may write only slices of ${driverName}: check the driverName prop of its policy, and select by spec.driver when deleting many.`,
+        `It may write only slices of ${drivers.join(' and ')}: check the driverName prop of its policy, and select by spec.driver when deleting many.`,
       ),
       ...(restrictPoolNames ? [POOL_IS_NAMED_AFTER_NODE] : []),
     ],

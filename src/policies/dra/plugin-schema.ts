@@ -87,7 +87,12 @@ export type PluginProps = z.output<typeof SHAPE>;
 export function pluginDirectories({ kubeletRoot, driverName, cdiRoot }: PluginProps): Record<string, string> {
   return {
     'plugins-registry': posix.join(kubeletRoot, 'plugins_registry'),
-    plugin: posix.join(kubeletRoot, 'plugins', driverName),
+    ...Object.fromEntries(
+      driverName.map((driver, index) => [
+        index === 0 ? 'plugin' : `plugin-${index}`,
+        posix.join(kubeletRoot, 'plugins', driver),
+      ]),
+    ),
     cdi: cdiRoot,
   };
 }

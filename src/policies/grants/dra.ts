@@ -12,8 +12,8 @@ export interface GrantProps extends NamedProps {
 }
 
 export interface DeviceStatusGrantProps extends GrantProps {
-  /** The driver whose entries in `status.devices` they may write. */
-  readonly driverName: string;
+  /** The driver, or drivers, whose entries in `status.devices` they may write. */
+  readonly driverName: string | readonly string[];
   /** `arbitrary` is for a controller. `associated` is for a kubelet plugin: only claims allocated to its own node. */
   readonly nodes: 'arbitrary' | 'associated';
   /**

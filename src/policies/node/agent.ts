@@ -3,8 +3,14 @@ import { Check, Policy } from '../admission-policy';
 import { Cel, quote, text } from '../cel';
 import { ServiceAccountName } from '../types';
 
-const NODE_CLAIM = quote('authentication.kubernetes.io/node-name');
-const EXTRA = 'request.userInfo.extra';
+/** What the API server put in the requester's token when it bound the token to a pod, or ''. */
+function tokenClaim(name: string): Cel {
+  const [extra, key] = ['request.userInfo.extra', quote(`authentication.kubernetes.io/${name}`)];
+  return `has(${extra}) && ${key} in ${extra} && size(${extra}[${key}]) == 1 ? ${extra}[${key}][0] : ''`;
+}
+
+/** The UID of the pod that the requester's token is bound to, or ''. */
+export const OWN_POD_UID: Cel = `(${tokenClaim('pod-uid')})`;
 
 /** The node that the requester's token names, or ''. */
 export const OWN_NODE: Cel = 'variables.node';
@@ -25,14 +31,13 @@ export const HAS_NODE_CLAIM: Check = {
   remedy: 'Use the token that the kubelet mounts in the pod: only that one names the node.',
 };
 
-/** Narrows a policy to one account, and gives its checks OWN_NODE. */
+/** Narrows a policy to one ServiceAccount, and gives its checks OWN_NODE. */
 export function forAgent(account: ServiceAccountName, policy: Policy): Policy {
-  const hasClaim = `has(${EXTRA}) && ${NODE_CLAIM} in ${EXTRA} && size(${EXTRA}[${NODE_CLAIM}]) == 1`;
   return {
     ...policy,
     conditions: { 'is-the-agent': `request.userInfo.username == ${quote(userNameOf(account))}` },
     variables: {
-      node: `${hasClaim} ? ${EXTRA}[${NODE_CLAIM}][0] : ''`,
+      node: tokenClaim('node-name'),
       who: `request.userInfo.username + (${OWN_NODE} == '' ? ' with no node in its token' : ${text` on node ${OWN_NODE}`})`,
       ...policy.variables,
     },

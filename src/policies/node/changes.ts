@@ -5,8 +5,11 @@ import { Cel, changedEntries, changedFields, changedKeys, fieldOr, listAt, quote
 /** The remedy for a write that only lacks an entry in the named prop. */
 export type RemedyFor = (prop: string) => string;
 
+/** The object after and before the request: one of them for a create or a delete, and both for an update. */
+export const NEW_AND_OLD: Cel = '[dyn(object), dyn(oldObject)].filter(o, o != null)';
+
 /** The API server changes these on an ordinary patch. */
-const BOOKKEEPING = ['managedFields', 'resourceVersion', 'generation'];
+export const BOOKKEEPING = ['managedFields', 'resourceVersion', 'generation'];
 
 export const NEVER_ALLOWED = 'No node agent may: leave this to a controller with an account of its own.';
 

@@ -1,28 +1,34 @@
 import { Construct } from 'constructs';
+import { unique } from '../../util/data';
 import { addPolicy, Policy, Requests } from '../admission-policy';
-import type { NodeAgentPolicyProps } from '../node-agent-policy';
-import { ServiceAccountName } from '../types';
+import { PolicyProps, ServiceAccountName } from '../types';
 import { forAgent } from './agent';
 import { Explained, noOtherWritesPolicy } from './no-other-writes';
+import { customResourceWrites, ownCustomResourcePolicy } from './own-custom-resources';
 import { EVENT_WRITES, ownEventsPolicy } from './own-events';
 import { NODE_UPDATES, ownNodePolicy } from './own-node';
 import { ownPodsPolicy, POD_UPDATES } from './own-pods';
+import { ALL_WORKLOADS, ownWorkloadsPolicy, WORKLOAD_WRITES } from './own-workloads';
+import { NodeAgentWrites } from './writes';
 
 /** Requests that a prop opens to the agent. */
 export interface Opening {
   readonly prop: string;
   readonly requests: Requests;
-  /** What judges them once the prop is set. While it is unset, they are denied. */
+  /** The policy that checks them, or the API server if it does so itself. Without either, they are denied. */
   readonly judge: Policy | 'server' | undefined;
 }
 
-/** A part of the API that is closed to the agent, but for its openings. */
+/** A part of the API in which the agent may make only the requests that its props open. */
 export interface Area {
   readonly guarded: readonly Requests[];
   readonly openings: readonly Opening[];
 }
 
-type ConfineProps = Omit<NodeAgentPolicyProps, 'kubeVersion'> & { readonly serviceAccount: ServiceAccountName };
+interface ConfineProps extends Omit<PolicyProps, 'kubeVersion'>, NodeAgentWrites {
+  readonly serviceAccount: ServiceAccountName;
+  readonly remedy?: string;
+}
 
 /** `pods/*` covers binding, eviction, exec and subresources yet to come. `bindings` is a second route to binding. */
 const GUARDED: readonly Requests[] = [
@@ -43,20 +49,41 @@ const TOKEN_REQUESTS: Explained = {
 export function confine(scope: Construct, props: ConfineProps, more: Area = { guarded: [], openings: [] }): void {
   const remedyFor = (prop: string): string =>
     props.remedy ?? `If it needs this, allow it in the ${prop} prop of its policy.`;
+  const { node, pods, events, customResources = [], workloads, serviceAccount } = props;
+  const eventNamespaces = typeof events === 'object' ? events.namespaces : [];
   const openings: Opening[] = [
-    { prop: 'node', requests: NODE_UPDATES, judge: props.node && ownNodePolicy(props.node, remedyFor) },
-    { prop: 'pods', requests: POD_UPDATES, judge: props.pods && ownPodsPolicy(props.pods, remedyFor) },
-    { prop: 'events', requests: EVENT_WRITES, judge: props.events ? ownEventsPolicy() : undefined },
+    { prop: 'node', requests: NODE_UPDATES, judge: node && ownNodePolicy(node, remedyFor) },
+    { prop: 'pods', requests: POD_UPDATES, judge: pods && ownPodsPolicy(pods, remedyFor) },
+    { prop: 'events', requests: EVENT_WRITES, judge: events ? ownEventsPolicy(eventNamespaces) : undefined },
+    ...customResources.map((each) => ({
+      prop: 'customResources',
+      requests: customResourceWrites(each),
+      judge: ownCustomResourcePolicy(each),
+    })),
     ...more.openings,
   ];
+  if (workloads !== undefined) {
+    const limits = typeof workloads === 'object' ? workloads : {};
+    const judge = workloads ? ownWorkloadsPolicy(limits, serviceAccount, remedyFor) : undefined;
+    openings.push({ prop: 'workloads', requests: WORKLOAD_WRITES, judge });
+  }
+  const customGroups = unique(customResources.map(({ group }) => group)).map((group): Requests => ({
+    groups: [group],
+    resources: ['*/*'],
+    operations: ['*'],
+  }));
   const open = openings.filter(({ judge }) => judge !== undefined);
   const closed = openings.filter(({ judge }) => judge === undefined);
   const rest = noOtherWritesPolicy(
-    [...GUARDED, ...more.guarded],
+    [...GUARDED, ...customGroups, ...(workloads === undefined ? [] : ALL_WORKLOADS), ...more.guarded],
     open.map(({ requests }) => requests),
-    [...closed.map(({ prop, requests }) => ({ requests, remedy: remedyFor(prop) })), TOKEN_REQUESTS],
+    [
+      ...closed.map(({ prop, requests }) => ({ requests, remedy: remedyFor(prop) })),
+      ...customGroups.map((requests) => ({ requests, remedy: remedyFor('customResources') })),
+      TOKEN_REQUESTS,
+    ],
   );
   for (const policy of [...open.map(({ judge }) => judge), rest]) {
-    if (typeof policy === 'object') addPolicy(scope, props, forAgent(props.serviceAccount, policy));
+    if (typeof policy === 'object') addPolicy(scope, props, forAgent(serviceAccount, policy));
   }
 }

@@ -3,7 +3,7 @@ import { Cel, listOf } from '../cel';
 import { RESOURCE, THIS_REQUEST } from './agent';
 import { NEVER_ALLOWED } from './changes';
 
-/** Requests that have a better remedy than NEVER_ALLOWED. */
+/** Requests that have a better remedy than NEVER_ALLOWED: named resources and operations, or whole API groups. */
 export interface Explained {
   readonly requests: Requests;
   readonly remedy: string;
@@ -15,8 +15,10 @@ export function noOtherWritesPolicy(
   allowed: readonly Requests[],
   explained: readonly Explained[],
 ): Policy {
-  const isOneOf = ({ resources, operations }: Requests): Cel =>
-    `(variables.resource in ${listOf(resources)} && request.operation in ${listOf(operations)})`;
+  const isOneOf = ({ groups, resources, operations }: Requests): Cel =>
+    resources.includes('*/*')
+      ? `(request.resource.group in ${listOf(groups)})`
+      : `(variables.resource in ${listOf(resources)} && request.operation in ${listOf(operations)})`;
   const check = (holds: Cel, remedy: string): Check => ({ holds, attempt: THIS_REQUEST, remedy });
   return {
     suffix: 'no-other-writes',

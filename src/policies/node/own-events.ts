@@ -1,5 +1,5 @@
 import { Policy, Requests } from '../admission-policy';
-import { Cel, fieldOr, text } from '../cel';
+import { Cel, fieldOr, listOf, text } from '../cel';
 import { HAS_NODE_CLAIM, OWN_NODE } from './agent';
 import { NEVER_ALLOWED } from './changes';
 
@@ -12,12 +12,13 @@ export const EVENT_WRITES: Requests = {
 const field = (reference: Cel, name: string, fallback = "''"): Cel => fieldOr(reference, name, fallback);
 
 /** Events, old and new, in both of their APIs: the core one says `involvedObject` where the other says `regarding`. */
-export function ownEventsPolicy(): Policy {
+export function ownEventsPolicy(namespaces: readonly string[] = []): Policy {
+  const inNamespace = namespaces.length > 0 ? ` or one of ${namespaces.join(', ')}` : '';
   const isOwnNode = [
     `${field('r', 'kind')} == 'Node'`,
     `${field('r', 'name')} == ${OWN_NODE}`,
     `${field('r', 'apiVersion', "'v1'")} == 'v1'`,
-    '!has(r.namespace)',
+    namespaces.length > 0 ? `${field('r', 'namespace')} in ${listOf(['', ...namespaces])}` : '!has(r.namespace)',
   ].join(' && ');
   const first = 'variables.others[0]';
   return {
@@ -32,7 +33,7 @@ export function ownEventsPolicy(): Policy {
       {
         holds: 'size(variables.others) == 0',
         attempt: text`write an event about ${field(first, 'kind', "'object'")} ${field(first, 'name', "'without a name'")}`,
-        remedy: 'It may report only on its own Node: refer to that by kind and name, with no namespace.',
+        remedy: `It may report only on its own Node: refer to that by kind and name, with no namespace${inNamespace}.`,
       },
       {
         holds: '!has(object.metadata.ownerReferences) && !has(object.metadata.finalizers)',

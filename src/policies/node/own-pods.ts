@@ -1,16 +1,17 @@
-import { noneOf, Policy, Requests } from '../admission-policy';
-import { changedFields, fieldOr, listOf, text } from '../cel';
-import type { OwnPodWrites } from '../node-agent-policy';
-import { HAS_NODE_CLAIM, OWN_NODE } from './agent';
+import { Check, noneOf, Policy, Requests } from '../admission-policy';
+import { Cel, changedFields, fieldOr, listOf, text } from '../cel';
+import { HAS_NODE_CLAIM, OWN_NODE, OWN_POD_UID } from './agent';
 import { mapChanges, onlyConditions, onlyFields, onlyListed, RemedyFor, sameSpec } from './changes';
+import { OwnPodWrites } from './writes';
 
 /** Looked up as keys, so that the policy also serves an API server that lacks some of them. */
 const CLAIM_STATUSES = ['resourceClaimStatuses', 'extendedResourceClaimStatus', 'nodeAllocatableResourceClaimStatuses'];
 
 export const POD_UPDATES: Requests = { groups: [''], resources: ['pods', 'pods/status'], operations: ['UPDATE'] };
 
-/** Labels stay fixed, as for a kubelet: they decide what traffic a pod gets. */
-export function ownPodsPolicy({ annotations = [], conditions = [] }: OwnPodWrites, remedyFor: RemedyFor): Policy {
+/** The labels of other pods stay fixed, as for a kubelet: they decide what traffic a pod gets. */
+export function ownPodsPolicy(writes: OwnPodWrites, remedyFor: RemedyFor): Policy {
+  const { annotations = [], conditions = [], ownLabels = [] } = writes;
   const target = text`pod ${'request.namespace'}/${'request.name'}`;
   return {
     suffix: 'own-pods',
@@ -27,7 +28,9 @@ export function ownPodsPolicy({ annotations = [], conditions = [] }: OwnPodWrite
         remedy: 'It may update only pods that are bound to its own node: check how it picks them.',
       },
       sameSpec(target),
-      onlyFields('metadata', ['annotations'], target),
+      ...(ownLabels.length > 0
+        ? [onlyFields('metadata', ['annotations', 'labels'], target), ...onlyOwnLabels(ownLabels, target, remedyFor)]
+        : [onlyFields('metadata', ['annotations'], target)]),
       onlyListed('annotation', 'variables.annotations', annotations, target, remedyFor('pods.annotations')),
       noneOf(
         'claimStatuses',
@@ -39,4 +42,16 @@ export function ownPodsPolicy({ annotations = [], conditions = [] }: OwnPodWrite
       onlyConditions(conditions, target, remedyFor('pods.conditions')),
     ],
   };
+}
+
+function onlyOwnLabels(keys: readonly string[], target: Cel, remedyFor: RemedyFor): Check[] {
+  return [
+    {
+      variables: mapChanges('labels', 'metadata.labels'),
+      holds: `size(variables.labels) == 0 || dyn(oldObject.metadata).uid == ${OWN_POD_UID}`,
+      attempt: text`change metadata.labels of ${target}`,
+      remedy: 'It may label only its own pod: check that it takes the name from metadata.name.',
+    },
+    onlyListed('label', 'variables.labels', keys, target, remedyFor('pods.ownLabels')),
+  ];
 }

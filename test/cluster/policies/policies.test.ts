@@ -2,16 +2,21 @@
 import { KUBE_SINCE } from '../../../src/manifest/kube-version';
 import { KUBE_VERSIONS } from '../harness/binaries';
 import { adminAccessSuite } from './suites/admin-access';
+import { agentAbilitiesSuite } from './suites/agent-abilities';
 import { draPluginSuite } from './suites/dra-plugin';
 import { audienceSuite, draGrantSuite, signerSuite } from './suites/grants';
 import { hamiSuite } from './suites/hami';
 import { nodeAgentSuite } from './suites/node-agent';
+import { nfdSuite, nvidiaDraSuite } from './suites/real-agents';
 import { webhookSuite } from './suites/webhook';
 import { Cluster } from './support/cluster';
 import { addEvents } from './support/node-writes';
 
 const SUITES: [name: string, since: number, suite: (cluster: Cluster) => void][] = [
   ['NodeAgentPolicy', 30, nodeAgentSuite],
+  ['NodeAgentPolicy: more abilities', 30, agentAbilitiesSuite],
+  ['Real agent: node-feature-discovery', 30, nfdSuite],
+  ["Real agent: NVIDIA's DRA driver", 31, nvidiaDraSuite],
   ['Hami: confinement', 30, hamiSuite],
   ['Hami: webhook', 30, webhookSuite],
   ['DraKubeletPlugin', 31, draPluginSuite],
