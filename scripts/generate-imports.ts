@@ -1,5 +1,6 @@
 // Writes imports/k8s.ts with cdk8s's importer, from the OpenAPI document of a local kube-apiserver.
 import { createRequire } from 'node:module';
+import { groupOf, KINDS } from '../src/manifest/kinds';
 import { NEWEST } from '../test/cluster/harness/binaries';
 import { ControlPlane } from '../test/cluster/harness/control-plane';
 
@@ -9,29 +10,18 @@ interface Definition {
 }
 type Definitions = Record<string, Definition>;
 
-const KINDS = {
-  'core.v1': ['ConfigMap', 'Namespace', 'Service', 'ServiceAccount'],
-  'apps.v1': ['DaemonSet', 'Deployment'],
-  'batch.v1': ['Job'],
-  'rbac.v1': ['ClusterRole', 'ClusterRoleBinding', 'Role', 'RoleBinding'],
-  'admissionregistration.v1': [
-    'MutatingWebhookConfiguration',
-    'ValidatingAdmissionPolicy',
-    'ValidatingAdmissionPolicyBinding',
-  ],
-  'networking.v1': ['NetworkPolicy'],
-  'node.v1': ['RuntimeClass'],
-  'policy.v1': ['PodDisruptionBudget'],
-  'resource.v1': ['DeviceClass'],
-};
-
 /** The server describes these as plain strings, which would make a numeric port a type error. */
 const STRING_OR_NUMBER = /\.(IntOrString|Quantity)$/;
 
 /** The wanted kinds and all that they refer to, less their status. */
 function closure(all: Definitions): Definitions {
   const names = new Set(
-    Object.entries(KINDS).flatMap(([group, kinds]) => kinds.map((kind) => `io.k8s.api.${group}.${kind}`)),
+    Object.entries(KINDS)
+      .filter(([, { isTyped }]) => isTyped)
+      .map(
+        ([kind, { apiVersion }]) =>
+          `io.k8s.api.${groupOf(apiVersion).split('.')[0] || 'core'}.${apiVersion.split('/').at(-1)}.${kind}`,
+      ),
   );
   const kept: Definitions = {};
   for (const name of names) {

@@ -1,5 +1,6 @@
+import { isClusterScoped } from '../manifest/kinds';
 import type { KubeObject } from '../manifest/object';
-import { isClusterScoped, Resource } from '../manifest/resource';
+import { Resource } from '../manifest/resource';
 import type { Versions } from './compare';
 import { needsNoClearing } from './status';
 

@@ -1,5 +1,6 @@
+import { isClusterScoped, isKnownKind, KnownKind } from './kinds';
 import { append, NamespacedMap } from './namespaced-map';
-import { isClusterScoped, isKnownKind, KnownKind, listItems, ObjectRef, Resource } from './resource';
+import { listItems, ObjectRef, Resource } from './resource';
 
 /** A kind that the rules read, or a custom resource's. */
 type AnyKind = KnownKind | (string & {});
@@ -43,7 +44,7 @@ export class ObjectIndex {
     this.resources = flatten(objects).map((object) => new Resource(object));
     this.replaced = findReplaced(this.resources);
     for (const resource of this.resources.filter((each) => !this.replaced.has(each))) {
-      // Another group's Service or NetworkPolicy is a different thing, and must not answer for the usual one.
+      // Another group's Service or NetworkPolicy must not answer for the usual one.
       if (!resource.isKnown && isKnownKind(resource.kind)) continue;
       append(this.byKind, resource.kind, resource);
       this.byName.add(resource.namespace, `${resource.kind}/${resource.name}`, resource);

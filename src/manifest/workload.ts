@@ -1,9 +1,10 @@
 import { Container } from './container';
 import type { Field } from './field';
+import type { KnownKind } from './kinds';
 import { memoize, ObjectIndex } from './object-index';
 import type { Account } from './rbac';
-import type { KnownKind, Resource } from './resource';
-import { labelSelector, Labels, mapSelector, Selector } from './selector';
+import type { Resource } from './resource';
+import { Labels, labelSelector, mapSelector, Selector } from './selector';
 
 const TEMPLATE_PATHS = new Map<KnownKind, string[]>([
   ['Deployment', ['spec', 'template']],

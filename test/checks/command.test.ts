@@ -125,7 +125,7 @@ test('text has colour on request, and no control characters from the input', () 
   const found = checkManifests([service('a\x1b[2J\nb')]);
   expect(formatFindings(found, { colour: false })).toContain('a\\u001b[2J\\u000ab');
   expect(formatFindings(found, { colour: false })).not.toContain('\x1b');
-  expect(formatFindings(found, { colour: true })).toContain('\x1b[1;33mwarning');
+  expect(formatFindings(found, { colour: true })).toContain('\x1b[33mwarning');
   expect(formatFindings([], { colour: true })).toBe('');
 });
 

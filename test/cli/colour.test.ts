@@ -25,6 +25,6 @@ test.each([
   ['synth', ['synth', '-f', join(folder, 'values.yaml')]],
   ['synth --fleet', ['synth', '--fleet', join(folder, 'fleet.yaml'), '-o', join(folder, 'out')]],
 ])('%s colours its findings on a terminal, unless NO_COLOR is set', async (_, args) => {
-  expect(await onTerminal(args, '')).toContain('\x1b[1;33mwarning\x1b[0m [');
+  expect(await onTerminal(args, '')).toContain('\x1b[33mwarning');
   expect(await onTerminal(args, '1')).toContain('warning [');
 });

@@ -1,14 +1,14 @@
+import { createColors } from 'picocolors';
 import { formatRef } from '../../manifest/resource';
 import { Finding, FindingLocation, SEVERITIES, Severity } from '../finding';
 
-const STYLE: Readonly<Record<Severity | 'dim', string>> = { error: '1;31', warning: '1;33', info: '1;36', dim: '2' };
+const COLOURS = { error: 'red', warning: 'yellow', info: 'cyan' } as const;
 const PLURAL: Readonly<Record<Severity, string>> = { error: 'errors', warning: 'warnings', info: 'info' };
 
 /** Findings for people, with a count at the end. No findings give no text. */
 export function formatFindings(findings: readonly Finding[], { colour }: { readonly colour: boolean }): string {
   if (findings.length === 0) return '';
-  const paint = (style: keyof typeof STYLE, text: string): string =>
-    colour ? `\x1b[${STYLE[style]}m${text}\x1b[0m` : text;
+  const paint = createColors(colour);
   const blocks = findings.map((finding) => {
     const details = [
       ['at: ', describeLocation(finding)],
@@ -16,8 +16,8 @@ export function formatFindings(findings: readonly Finding[], { colour }: { reado
       ['fix:', finding.remedy],
     ] as const;
     return [
-      `${paint(finding.severity, finding.severity)} [${finding.rule}] ${printable(finding.message)}`,
-      ...details.filter(([, text]) => text).map(([label, text]) => `  ${paint('dim', label)} ${printable(text)}`),
+      `${paint.bold(paint[COLOURS[finding.severity]](finding.severity))} [${finding.rule}] ${printable(finding.message)}`,
+      ...details.filter(([, text]) => text).map(([label, text]) => `  ${paint.dim(label)} ${printable(text)}`),
     ].join('\n');
   });
   return `${[...blocks, countFindings(findings)].join('\n\n')}\n`;
