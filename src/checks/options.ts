@@ -53,6 +53,11 @@ export interface CheckOptions {
    */
   readonly kubeVersion?: string;
   /**
+   * The version of HAMi that the pods and quotas are for, such as `2.10`. Its defaults stand in for an install.
+   * @default - the install among the objects; without one, workloads are not checked against HAMi
+   */
+  readonly hamiVersion?: string;
+  /**
    * Rules of your own, which run after the built-in ones.
    * @default - none
    */

@@ -2,7 +2,18 @@ import type { Field } from '../manifest/field';
 import type { CheckIndex, Programs } from './check-index';
 import type { Severity } from './finding';
 
-export const TOPICS = ['Identity', 'Ports', 'TLS', 'Network', 'Admission', 'HAMi', 'Pods', 'DRA', 'Input'] as const;
+export const TOPICS = [
+  'Identity',
+  'Ports',
+  'TLS',
+  'Network',
+  'Admission',
+  'HAMi',
+  'Workloads',
+  'Pods',
+  'DRA',
+  'Input',
+] as const;
 
 /** What `explain` and the rule reference print. */
 export interface RuleDescription {
@@ -32,6 +43,8 @@ export interface Target {
   readonly kubeVersion?: string;
   /** The minor version of the cluster, when it was given or a kube-scheduler's image shows it. */
   readonly kubeMinor?: number;
+  /** As the caller gave it. */
+  readonly hamiVersion?: string;
 }
 
 export interface Rule extends RuleDescription {

@@ -27,7 +27,7 @@ export function checkManifests(objects: readonly unknown[], options: CheckOption
 /** `checkManifests` for objects that came from files. */
 export function checkLocated(objects: readonly unknown[], options: CheckOptions, locate: Locate): Finding[] {
   const index = indexObjects(objects, (resources) => [...(options.external ?? []), ...declaredExternal(resources)]);
-  const target = targetOf(index, options.kubeVersion);
+  const target = { ...targetOf(index, options.kubeVersion), hamiVersion: options.hamiVersion };
   const rules = [
     ...RULES,
     ...adoptRules(

@@ -106,6 +106,7 @@ describe('check', () => {
     ['binary data', ['-'], Buffer.from([0x1f, 0x8b, 0]), /not UTF-8/],
     ['too much', ['-'], Buffer.alloc(MAX_MANIFEST_MIB * 2 ** 20 + 1, '#'), /past \d+ MiB/],
     ['a bad version', ['-', '--kube-version', 'new'], ACCOUNT, /"new" is not a version/],
+    ['an unknown HAMi', ['-', '--hami-version', '2.1'], ACCOUNT, /"2.1" is not known. Give one of 2.9, 2.10, 2.11/],
     ['a bad external object', ['-', '--external', 'tls'], ACCOUNT, /Kind\/name/],
     ['a waiver without a reason', ['-', '--waive', 'host-paths='], ACCOUNT, /needs a reason/],
   ])('exits 2 on %s', async (_, args, stdin, message) => {

@@ -9,9 +9,10 @@ import { INPUT } from './cases/input';
 import { NETWORK } from './cases/network';
 import { PORTS } from './cases/ports';
 import { TLS } from './cases/tls';
+import { WORKLOADS } from './cases/workloads';
 import { render } from './renders';
 
-const CASES = { ...IDENTITY, ...PORTS, ...TLS, ...NETWORK, ...ADMISSION, ...HAMI, ...DRA, ...INPUT };
+const CASES = { ...IDENTITY, ...PORTS, ...TLS, ...NETWORK, ...ADMISSION, ...HAMI, ...WORKLOADS, ...DRA, ...INPUT };
 
 function run(id: string, { base, change, options }: Case) {
   const subject = render(base);

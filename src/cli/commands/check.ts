@@ -9,6 +9,7 @@ interface Flags {
   readonly format: 'text' | 'json' | 'sarif';
   readonly strict?: boolean;
   readonly kubeVersion?: string;
+  readonly hamiVersion?: string;
   readonly external?: ExternalObject[];
   readonly waive?: Waiver[];
 }
@@ -23,6 +24,10 @@ export function registerCheck(program: Command, io: Io): void {
     )
     .option('--strict', 'exit 1 on warnings too')
     .option('--kube-version <version>', "the cluster's version (default: that of a kube-scheduler image in the input)")
+    .option(
+      '--hami-version <version>',
+      "check pods and quotas against this HAMi's defaults, when the input has no install",
+    )
     .option(
       '--external <Kind/[namespace/]name>',
       'an object that is made elsewhere; repeat it, or use commas',
@@ -49,18 +54,22 @@ function addWaiver(text: string, earlier: Waiver[] = []): Waiver[] {
 }
 
 async function check(paths: readonly string[], flags: Flags, io: Io): Promise<void> {
-  const [{ readManifests }, { checkLocated }, { kubeMinorOf }] = await Promise.all([
+  const [{ readManifests }, { checkLocated }, { kubeMinorOf }, { hamiMinorOf, KNOWN_VERSIONS }] = await Promise.all([
     import('../read-manifests'),
     import('../../checks/run'),
     import('../../checks/target'),
+    import('../../checks/hami/workloads/platform'),
   ]);
-  const { kubeVersion, external, waive: waivers } = flags;
+  const { kubeVersion, hamiVersion, external, waive: waivers } = flags;
   if (kubeVersion !== undefined && kubeMinorOf(kubeVersion) === undefined) {
     const message = `--kube-version "${kubeVersion}" is not a version such as v1.34.3. ${HOW_TO_FIND_KUBE_VERSION}.`;
     throw new Failure(EXIT.unusable, message);
   }
+  if (hamiVersion !== undefined && hamiMinorOf(hamiVersion) === undefined) {
+    throw new Failure(EXIT.unusable, `--hami-version "${hamiVersion}" is not known. Give one of ${KNOWN_VERSIONS}.`);
+  }
   const documents = await readManifests(paths, io);
-  const findings = checkLocated(documents.objects, { kubeVersion, external, waivers }, (object, path) =>
+  const findings = checkLocated(documents.objects, { kubeVersion, hamiVersion, external, waivers }, (object, path) =>
     documents.locate(object, path),
   );
   if (flags.format === 'text') {

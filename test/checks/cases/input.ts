@@ -1,4 +1,4 @@
-import { object, PLUGIN, Render } from '../renders';
+import { EXTENDER, object, PLUGIN, Render } from '../renders';
 import { Cases, error, quiet, warning } from './case';
 
 const waive = (id: string, reason: string) => (r: Render) => r.annotate(r.daemonSet, `cdk8s-hami/waive.${id}`, reason);
@@ -36,6 +36,14 @@ export const INPUT: Cases = {
   ],
   'invalid-setting': [
     error('a name without a kind', /"tls"/, (r) => r.declareExternal('Secret/a, tls')),
+    warning(
+      'an install of another HAMi',
+      /2.11 was given, but .* 2.10/,
+      (r) => (r.container(EXTENDER).image = 'a/hami:v2.10.0'),
+      {
+        options: { hamiVersion: '2.11' },
+      },
+    ),
     quiet('spaces, a namespace and a closing comma', (r) => r.declareExternal('Secret/a, ConfigMap/b/c,')),
   ],
   'invalid-waiver': [

@@ -30,11 +30,13 @@ import { tlsSecret } from './tls-secret';
 import { webhookCa } from './webhook-ca';
 import { webhookCatchesHami } from './webhook-catches-hami';
 import { webhookUrl } from './webhook-url';
+import { WORKLOAD_RULES } from './workloads';
 
 export const HAMI_PACK: Pack = {
   programs: hamiPrograms,
   rules: [
     ...EXTENDED_RULES,
+    ...WORKLOAD_RULES,
     pluginIdentity,
     rbacMissing,
     containerPort,
