@@ -1,8 +1,10 @@
-// Writes imports/k8s.ts with cdk8s's importer, from the OpenAPI document of a local kube-apiserver.
+// Writes imports/k8s.ts with cdk8s's importer, and imports/api-shapes.ts, from a local kube-apiserver's OpenAPI.
+import { writeFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { groupOf, KINDS } from '../src/manifest/kinds';
 import { NEWEST } from '../test/cluster/harness/binaries';
 import { ControlPlane } from '../test/cluster/harness/control-plane';
+import { apiShapesModule } from './api-shapes';
 
 interface Definition {
   properties?: Record<string, unknown>;
@@ -37,9 +39,11 @@ function closure(all: Definitions): Definitions {
 async function main(): Promise<void> {
   const plane = await ControlPlane.start();
   const { definitions } = await plane.must('GET', '/openapi/v2').finally(() => plane.stop());
+  const wanted = closure(definitions);
+  writeFileSync('imports/api-shapes.ts', apiShapesModule(wanted, NEWEST));
   // The importer only knows a fixed URL. Replacing its download is private API, hence cdk8s-cli's exact version.
   const internal = createRequire(require.resolve('cdk8s-cli/package.json'));
-  internal('./lib/util').download = async (): Promise<string> => JSON.stringify({ definitions: closure(definitions) });
+  internal('./lib/util').download = async (): Promise<string> => JSON.stringify({ definitions: wanted });
   const { ImportKubernetesApi } = internal('./lib/import/k8s');
   await new ImportKubernetesApi({ apiVersion: NEWEST }).import({ outdir: 'imports', targetLanguage: 'typescript' });
 }

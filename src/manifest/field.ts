@@ -66,6 +66,14 @@ export class Field {
     return keys.reduce(childOf, this);
   }
 
+  /** Like `get`, through lists too. */
+  at(path: Path): Field {
+    return path.reduce<Field>((parent, step) => {
+      if (typeof step === 'string') return childOf(parent, step);
+      return new Field(this.owner, Array.isArray(parent.value) ? parent.value[step] : undefined, parent, step);
+    }, this);
+  }
+
   /** The same place with another value, such as the parsed form of a file in a ConfigMap. */
   holding(value: unknown): Field {
     return new Field(this.owner, value, this.parent, this.step);

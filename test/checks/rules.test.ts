@@ -4,15 +4,29 @@ import { ADMISSION } from './cases/admission';
 import type { Case } from './cases/case';
 import { DRA } from './cases/dra';
 import { HAMI } from './cases/hami';
+import { HAMI_VALUES } from './cases/hami-values';
 import { IDENTITY } from './cases/identity';
 import { INPUT } from './cases/input';
+import { LIMITS } from './cases/limits';
 import { NETWORK } from './cases/network';
 import { PORTS } from './cases/ports';
 import { TLS } from './cases/tls';
 import { WORKLOADS } from './cases/workloads';
 import { render } from './renders';
 
-const CASES = { ...IDENTITY, ...PORTS, ...TLS, ...NETWORK, ...ADMISSION, ...HAMI, ...WORKLOADS, ...DRA, ...INPUT };
+const CASES = {
+  ...IDENTITY,
+  ...PORTS,
+  ...TLS,
+  ...NETWORK,
+  ...ADMISSION,
+  ...HAMI,
+  ...WORKLOADS,
+  ...DRA,
+  ...INPUT,
+  ...HAMI_VALUES,
+  ...LIMITS,
+};
 
 function run(id: string, { base, change, options }: Case) {
   const subject = render(base);

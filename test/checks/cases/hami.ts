@@ -4,6 +4,10 @@ import { Cases, error, info, MOCK, ON_2_10, quiet, warning } from './case';
 const managed = (change: (list: any[]) => unknown) => (r: Render) =>
   r.editExtenderEntry((entry) => change(entry.managedResources));
 const devices = (change: (config: any) => unknown) => (r: Render) => r.editFile('device-config.yaml', change);
+const chipsWithOneName = (enabled: boolean) => (r: Render) => {
+  r.flag(EXTENDER, 'enable-iluvatar', String(enabled));
+  devices(({ iluvatars }) => (iluvatars[1].resourceCountName = iluvatars[0].resourceCountName))(r);
+};
 const election = (change: object) => (r: Render) =>
   r.editFile('config.yaml', (config) => Object.assign(config.leaderElection, change));
 const image = (container: string, tag: string) => (r: Render) =>
@@ -48,6 +52,10 @@ export const HAMI: Cases = {
     error("the cluster's own Lease", /competes/, (r) => {
       election({ resourceName: undefined })(r);
       r.flag(EXTENDER, 'leader-elect-resource-name', 'kube-scheduler');
+    }),
+    error("the controller manager's Lease", /own controller manager/, (r) => {
+      election({ resourceName: 'kube-controller-manager' })(r);
+      r.flag(EXTENDER, 'leader-elect-resource-name', 'kube-controller-manager');
     }),
     warning('two installs', /shares Lease/, secondScheduler),
     quiet("kube-scheduler's default namespace", election({ resourceNamespace: undefined })),
@@ -171,6 +179,46 @@ export const HAMI: Cases = {
           .forEach(({ data }) => (data['device-config.yaml'] = 'vnpus: {configs: []}')),
       MOCK,
     ),
+    error(
+      'a misspelt field',
+      /nvidia\.resourceMemroyName, and refuses/,
+      devices((config) => (config.nvidia.resourceMemroyName = 'a/b')),
+    ),
+    error(
+      'an unknown field, deep down',
+      /vnpus\.configs\[0\]\.templates\[0\]\.cores/,
+      devices((config) => (config.vnpus.configs[0].templates[0].cores = 1)),
+    ),
+    error(
+      "a wrong type in another vendor's section",
+      /hygon\.memoryFactor is "2"/,
+      devices((config) => (config.hygon.memoryFactor = '2')),
+      ON_2_10,
+    ),
+    error(
+      'a MIG entry without profiles',
+      /\[0\] lacks models or profiles/,
+      devices((config) => delete config.nvidia.migProfileAllowlist[0].profiles),
+    ),
+    error(
+      'a malformed MIG profile',
+      /"5gb"/,
+      devices((config) => config.nvidia.migProfileAllowlist[0].profiles.push('5gb')),
+      ON_2_10,
+    ),
+    error('two chips with one name', /counted by iluvatar\.ai\/MR-V100-vgpu/, chipsWithOneName(true)),
+    error(
+      'one memory name with two factors',
+      /memoryFactor, but share nvidia\.com\/gpumem/,
+      devices((config) => Object.assign(config.hygon, { resourceMemoryName: 'nvidia.com/gpumem', memoryFactor: 2 })),
+    ),
+    warning(
+      'a misspelt policy',
+      /gpuCorePolicy is "forced"/,
+      devices((config) => (config.nvidia.gpuCorePolicy = 'forced')),
+    ),
+    quiet('two chips with one name, on 2.10', chipsWithOneName(true), ON_2_10),
+    quiet('two chips with one name, of a vendor that is off', chipsWithOneName(false)),
     warning(
       "2.11's field on 2.10",
       /limitDelivery, and ignores/,

@@ -8,6 +8,7 @@ import { certgenDropsConditions } from './certgen-drops-conditions';
 import { certgenTarget } from './certgen-target';
 import { claimStatusGrant } from './claim-status-grant';
 import { duplicateObject } from './duplicate-object';
+import { invalidChoice } from './invalid-choice';
 import { invalidObject } from './invalid-object';
 import { invalidSetting } from './invalid-setting';
 import { noObjects } from './no-objects';
@@ -22,6 +23,7 @@ import { selectorMatchesNothing } from './selector-matches-nothing';
 import { serviceAccountMissing } from './service-account-missing';
 import { serviceMonitorTarget } from './service-monitor-target';
 import { serviceTargetPort } from './service-target-port';
+import { sizeLimit } from './size-limit';
 import { volumeMount } from './volume-mount';
 import { volumeSource } from './volume-source';
 import { webhookTarget } from './webhook-target';
@@ -52,6 +54,8 @@ export const GENERIC_RULES: readonly Rule[] = [
   adminAccessNamespace,
   noObjects,
   invalidObject,
+  invalidChoice,
   duplicateObject,
+  sizeLimit,
   invalidSetting,
 ];

@@ -9,14 +9,17 @@ import { deviceConfig } from './device-config';
 import { extenderExposed } from './extender-exposed';
 import { extenderUrl } from './extender-url';
 import { EXTENDED_RULES } from './extensions';
+import { flagValue } from './flag-value';
 import { flagVersion } from './flag-version';
 import { hostPaths } from './host-paths';
+import { kubeSchedulerVersion } from './kube-scheduler-version';
 import { leaderElection } from './leader-election';
 import { leaseMismatch } from './lease-mismatch';
 import { listenAddress } from './listen-address';
 import { listenerClash } from './listener-clash';
 import { managedResourceTwice } from './managed-resource-twice';
 import { networkPolicyPort } from './network-policy-port';
+import { nodeConfig } from './node-config';
 import { pluginIdentity } from './plugin-identity';
 import { podEnvironment } from './pod-environment';
 import { privateKeyOnNodes } from './private-key-on-nodes';
@@ -56,13 +59,16 @@ export const HAMI_PACK: Pack = {
     callerBlocked,
     webhookCatchesHami,
     schedulerName,
+    kubeSchedulerVersion,
     leaseMismatch,
     leaderElection,
     resourceNames,
     managedResourceTwice,
     flagVersion,
+    flagValue,
     configFile,
     deviceConfig,
+    nodeConfig,
     podEnvironment,
     hostPaths,
     resourceOfferedTwice,

@@ -2,13 +2,20 @@ import { containerIn, containersOf } from '../../hami/components';
 import { Election, electionOf, formatLease } from '../../hami/lease';
 import type { Rule } from '../../rule';
 
+/** The Leases that the control plane's own programs take. */
+const CONTROL_PLANE = new Map([
+  ['kube-system/kube-scheduler', 'scheduler'],
+  ['kube-system/kube-controller-manager', 'controller manager'],
+  ['kube-system/cloud-controller-manager', 'cloud controller manager'],
+]);
+
 export const leaseMismatch: Rule = {
   id: 'lease-mismatch',
   topic: 'HAMi',
   summary: 'The extender watches another Lease than its kube-scheduler takes',
   why: 'The extender leads only while its own pod holds the Lease. With the wrong one no pod leads, and the Service has no endpoints.',
   severities: {
-    error: "when they differ, or it is the Lease of the cluster's own scheduler",
+    error: "when they differ, or it is a Lease of the cluster's control plane",
     warning: 'when two installs share a Lease',
   },
   fix: 'Give the --leader-elect-resource-* flags and `leaderElection` one name and namespace, used by this install alone.',
@@ -32,11 +39,11 @@ export const leaseMismatch: Rule = {
           related: held[part].at,
           message: `The extender watches Lease ${formatLease(watched)}, but kube-scheduler takes ${lease}.`,
         };
-      } else if (lease === 'kube-system/kube-scheduler') {
+      } else if (CONTROL_PLANE.has(lease)) {
         yield {
           severity: 'error',
           at: held.name.at,
-          message: `${extender.workload} competes for Lease ${lease} with the cluster's own scheduler.`,
+          message: `${extender.workload} competes for Lease ${lease} with the cluster's own ${CONTROL_PLANE.get(lease)}.`,
         };
       } else if (other) {
         yield {
