@@ -34,6 +34,7 @@ const importDirections = Object.entries(MAY_IMPORT).map(([folder, allowed]) => {
   if (folder !== 'cluster') {
     patterns.push({ regex: '^@kubernetes/client-node', message: 'Only src/cluster talks to a cluster.' });
   }
+  if (folder !== 'testing') patterns.push({ regex: '^@bufbuild/', message: 'Only src/testing loads the CEL library.' });
   return { files: [`src/${folder}/**/*.ts`], rules: { 'no-restricted-imports': ['error', { patterns }] } };
 });
 

@@ -1,8 +1,11 @@
 import type { CheckOptions } from '../checks/options';
 import { formatFindings } from '../checks/report/text';
 import { checkManifests } from '../checks/run';
+import type { AdmissionRequest } from './admission/request';
 import { Manifests, MatchResult, objectsOf } from './manifests';
-import { AccountReference, RequestScope, toAllow } from './to-allow';
+import type { AccountReference } from './references';
+import { toAdmit, toDeny } from './to-admit';
+import { RequestScope, toAllow } from './to-allow';
 
 export interface ConsistencyOptions extends CheckOptions {
   /**
@@ -20,6 +23,10 @@ export interface HamiMatchers<Result> {
    * `leases.coordination.k8s.io`. Admission policies are not taken into account.
    */
   toAllow(account: AccountReference, verb: string, resource: string, scope?: RequestScope): Result;
+  /** None of the objects' ValidatingAdmissionPolicies denies the request. RBAC is not taken into account. */
+  toAdmit(request: AdmissionRequest): Result;
+  /** One of the objects' ValidatingAdmissionPolicies denies the request, with a message that holds or matches `message`. */
+  toDeny(request: AdmissionRequest, message?: string | RegExp): Result;
 }
 
 function toBeConsistent(manifests: Manifests, { strict = false, ...options }: ConsistencyOptions = {}): MatchResult {
@@ -36,4 +43,4 @@ function toBeConsistent(manifests: Manifests, { strict = false, ...options }: Co
 }
 
 /** For `expect.extend(matchers)`. */
-export const matchers = { toBeConsistent, toAllow };
+export const matchers = { toBeConsistent, toAllow, toAdmit, toDeny };

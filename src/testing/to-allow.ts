@@ -1,10 +1,8 @@
 import { declaredExternal } from '../checks/external';
 import { ObjectIndex } from '../manifest/object-index';
-import { Access, Account, allows, formatAccount, Grant, Rbac } from '../manifest/rbac';
+import { Access, allows, formatAccount, Grant, Rbac } from '../manifest/rbac';
 import { Manifests, MatchResult, objectsOf } from './manifests';
-
-/** `NAMESPACE/NAME`, or a component such as `hami.scheduler`. */
-export type AccountReference = string | { readonly serviceAccountName: string; readonly namespace: string };
+import { AccountReference, assertResource, parseResource, toAccount, withSubresource } from './references';
 
 export interface RequestScope {
   /**
@@ -19,35 +17,18 @@ export interface RequestScope {
   readonly name?: string;
 }
 
-const CORE_RESOURCES = new Set(
-  `bindings componentstatuses configmaps endpoints events groups limitranges namespaces nodes persistentvolumeclaims
-  persistentvolumes pods podtemplates replicationcontrollers resourcequotas secrets serviceaccounts services users`.split(
-    /\s+/,
-  ),
-);
 const VERBS =
   /^(get|list|watch|create|update|patch|delete|deletecollection|use|bind|escalate|impersonate|approve|sign|attest|\*)$|^[a-z]+[-:][-:a-z]+$/;
 
-function toAccount(reference: AccountReference): Account {
-  if (typeof reference !== 'string') return { name: reference.serviceAccountName, namespace: reference.namespace };
-  const [, namespace, name] = /^([^/]+)\/([^/]+)$/.exec(reference) ?? [];
-  if (name === undefined) throw new Error(`"${reference}" does not name an account. Write NAMESPACE/NAME.`);
-  return { name, namespace };
-}
-
 function toAccess(verb: string, resource: string, { namespace, name }: RequestScope): Access {
-  // The subresource may follow the resource or the group.
-  const [subresource = ''] = /\/[^./]+/.exec(resource) ?? [];
-  const [plural = '', ...group] = resource.replace(subresource, '').split('.');
+  const parsed = parseResource(resource);
   if (!VERBS.test(verb)) throw new Error(`"${verb}" is not a verb of RBAC. Give one such as get, list or patch.`);
   // The kubelet's grants have an audience or a signer in the place of a resource.
-  if (group.length === 0 && !CORE_RESOURCES.has(plural) && !verb.startsWith('request-')) {
-    throw new Error(`"${plural}" is not a core resource. Give its plural with its group, as in deployments.apps.`);
-  }
+  if (!verb.startsWith('request-')) assertResource(parsed);
   return {
     verb,
-    group: group.join('.'),
-    resource: plural + subresource,
+    group: parsed.group,
+    resource: withSubresource(parsed),
     name,
     within: namespace === undefined ? undefined : { namespace },
   };

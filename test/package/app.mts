@@ -2,7 +2,7 @@
 import assert from 'node:assert/strict';
 import { App, Chart } from 'cdk8s';
 import { checkManifests, Hami, type HamiProps, NodeAgentPolicy } from 'cdk8s-hami';
-import { findObject } from 'cdk8s-hami/testing';
+import { admit, findObject } from 'cdk8s-hami/testing';
 import * as plus28 from 'cdk8s-plus-28';
 import * as plus33 from 'cdk8s-plus-33';
 
@@ -37,6 +37,10 @@ assert.deepEqual(
   checkManifests(chart.toJson()).filter(({ severity }) => severity === 'error'),
   [],
 );
+
+const oldObject = { apiVersion: 'v1', kind: 'Node', metadata: { name: 'gpu-2' } };
+const { denials } = admit(chart, { user: hami.devicePlugin, node: 'gpu-1', oldObject });
+assert.match(denials[0]?.message ?? '', /on node gpu-1 may not delete nodes gpu-2/);
 
 assert.throws(
   // @ts-expect-error: the types are real, and not `any`.

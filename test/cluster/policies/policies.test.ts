@@ -8,6 +8,7 @@ import { audienceSuite, draGrantSuite, signerSuite } from './suites/grants';
 import { hamiSuite } from './suites/hami';
 import { nodeAgentSuite } from './suites/node-agent';
 import { nfdSuite, nvidiaDraSuite } from './suites/real-agents';
+import { offlineSuite } from './suites/offline';
 import { webhookSuite } from './suites/webhook';
 import { Cluster } from './support/cluster';
 import { addEvents } from './support/node-writes';
@@ -24,6 +25,7 @@ const SUITES: [name: string, since: number, suite: (cluster: Cluster) => void][]
   ['KubeletTokenAudienceGrant', 33, audienceSuite],
   ['PodCertificateSignerGrant', 34, signerSuite],
   ['DRA grants', 34, draGrantSuite],
+  ['admit, on any policy', 30, offlineSuite],
 ];
 
 const clusters = KUBE_VERSIONS.map((version) => new Cluster(version)).filter(

@@ -1,4 +1,5 @@
 import { ControlPlane, Reply } from '../../harness/control-plane';
+import { CONNECT, Offline } from './offline';
 
 export interface Write {
   method: string;
@@ -32,7 +33,7 @@ export const annotations = (annotations: object) => ({ metadata: { annotations }
 
 /** A CONNECT has no dry run. It changes nothing here, as there is nothing to connect to. */
 export function dryRun(plane: ControlPlane, { method, path, body, contentType }: Write, token?: string) {
-  const query = /\/(proxy|exec|attach|portforward)\b/.test(path) ? '' : `${path.includes('?') ? '&' : '?'}dryRun=All`;
+  const query = CONNECT.test(path) ? '' : `${path.includes('?') ? '&' : '?'}dryRun=All`;
   return plane.request(method, path + query, body, { token, contentType });
 }
 
@@ -47,13 +48,19 @@ function verdictOf({ status, body, warnings }: Reply): string {
   return `${status}: ${message}`;
 }
 
-/** Tries each write as the `reference` user, for whom it must pass, and then with the token. */
+/**
+ * Tries each write as the `reference` user, for whom it must pass, and then with the token.
+ * Wherever the policies had their say, `admit` must say the same without the server.
+ */
 export async function attempt(plane: ControlPlane, table: Table, token: string, reference = plane.tokens.admin) {
+  const offline = new Offline(plane, token);
   const results = [];
   for (const [name, write] of Object.entries(table)) {
-    const control = verdictOf(await dryRun(plane, write, reference));
+    const controlReply = await dryRun(plane, write, reference);
+    const control = verdictOf(controlReply);
     const reply = await dryRun(plane, write, token);
     const verdict = control === 'allowed' ? verdictOf(reply) : `proves nothing, as the control got ${control}`;
+    if (['allowed', 'warned', 'policy'].includes(verdict)) await offline.expectSame(name, write, controlReply, reply);
     results.push({ name, verdict, message: `${reply.body.message ?? ''}${reply.warnings}`, says: write.says });
   }
   return results;
