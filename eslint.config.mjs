@@ -10,15 +10,15 @@ const MAY_IMPORT = {
   kube: ['util', 'manifest'],
   policies: ['util', 'manifest', 'settings', 'kube'],
   checks: ['util', 'yaml', 'manifest'],
-  model: ['util', 'yaml', 'manifest', 'settings'],
-  values: ['util', 'yaml', 'manifest', 'settings', 'model'],
-  constructs: ['util', 'yaml', 'manifest', 'settings', 'model', 'kube', 'policies', 'checks'],
-  output: ['util', 'yaml', 'manifest', 'settings', 'model', 'checks', 'constructs'],
+  guard: ['util', 'yaml', 'settings', 'kube', 'checks'],
+  hami: ['util', 'yaml', 'manifest', 'settings', 'kube', 'policies', 'checks', 'guard'],
+  values: ['util', 'yaml', 'manifest', 'settings', 'hami'],
+  output: ['util', 'yaml', 'manifest', 'settings', 'checks', 'hami'],
   diff: ['util', 'yaml', 'manifest', 'checks'],
   cluster: ['util', 'yaml', 'manifest', 'checks', 'diff'],
   testing: ['util', 'yaml', 'manifest', 'checks'],
 };
-const MAY_USE_CDK8S = ['kube', 'policies', 'constructs', 'output'];
+const MAY_USE_CDK8S = ['kube', 'policies', 'guard', 'hami', 'output'];
 
 const importDirections = Object.entries(MAY_IMPORT).map(([folder, allowed]) => {
   const barred = [...Object.keys(MAY_IMPORT), 'cli'].filter((other) => other !== folder && !allowed.includes(other));
@@ -27,7 +27,7 @@ const importDirections = Object.entries(MAY_IMPORT).map(([folder, allowed]) => {
     const message = `src/${folder} works on plain data.`;
     patterns.push({
       regex: '^(cdk8s|constructs)|/imports/',
-      allowTypeImports: ['model', 'settings', 'testing'].includes(folder),
+      allowTypeImports: ['settings', 'testing'].includes(folder),
       message,
     });
   }

@@ -1,13 +1,11 @@
 // The public API. Whatever is exported here is kept by every later release.
-export { Hami } from './constructs/hami';
-export type { HamiComponent, HamiServedComponent, HamiService } from './constructs/component';
+export { Hami } from './hami/hami';
+export type * from './hami/members';
+export { propsFromValues } from './values/props-from-values';
+export type { PropsFromValuesOptions } from './values/props-from-values';
 export { InvalidSettingsError } from './settings/report';
 export type { Notice } from './settings/report';
-export type * from './model/props/admission';
-export type * from './model/props/device-plugin';
-export type * from './model/props/devices';
-export type * from './model/props/hami';
-export type * from './model/props/scheduler';
+export type * from './hami/props';
 export type {
   Affinity,
   EnvVar,
@@ -17,10 +15,12 @@ export type {
   SecurityContext,
   Toleration,
 } from './settings/kubernetes-types';
-export type { ContainerProps, ImageProps, PodProps, ServiceProps } from './model/props/workload';
+export type { ContainerProps, ImageProps, PodProps, ServiceProps } from './hami/common/props';
 
 export * from './policies';
 
+export { ConsistencyChecks } from './guard/consistency-checks';
+export type { ConsistencyChecksProps } from './guard/consistency-checks';
 export { checkManifests } from './checks/run';
 export type { CheckOptions, CustomRule, ExternalObject, RuleContext, RuleProblem, Waiver } from './checks/options';
 export type { Finding, FindingLocation, Severity } from './checks/finding';

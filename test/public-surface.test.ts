@@ -70,7 +70,7 @@ describe('the generated references', () => {
     const lacking = Object.entries(LIVE_KEYS).filter(([, { own, prop }]) => {
       const { description, defaultValue } = own
         ? { defaultValue: 'in the description', ...own }
-        : api.documentation(api.hamiProp(prop));
+        : api.documentation(api.hamiProp(prop!));
       return !description || !defaultValue;
     });
     // These two are required.

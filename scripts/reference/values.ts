@@ -8,7 +8,7 @@ import { schemaOf } from '../../src/values/keys/tree';
 import type { Api, Documentation } from './api';
 import { code, defaultCell, page, table } from './markdown';
 
-export function documentationOf(api: Api, { own, prop }: LiveKey): Documentation {
+export function documentationOf(api: Api, { own, prop = '' }: LiveKey): Documentation {
   return own ?? api.documentation(api.hamiProp(prop));
 }
 
@@ -36,7 +36,7 @@ export function valuesReference(api: Api): string {
       typeOf(schemaOf(definition) as Schema),
       defaultCell(defaultValue),
       description,
-      definition.own ? '' : code(definition.prop),
+      definition.own ? '' : code(definition.prop ?? ''),
     ];
   });
   return page(

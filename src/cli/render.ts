@@ -1,13 +1,14 @@
 import { formatFindings } from '../checks/report/text';
 import { checkManifests } from '../checks/run';
-import { synthesise } from '../constructs/synthesise';
+import { synthesise } from '../hami/synthesise';
 import type { KubeObject } from '../manifest/object';
-import type { Installation } from '../model/installation';
+import type { Installation } from '../hami/installation';
 import { formatNotice, InvalidSettingsError, Notice } from '../settings/report';
 import { resolveValues, ValuesInput } from '../values/resolve';
 import type { InputOptions } from './inputs';
 import { EXIT, Failure, Io, takesColour } from './io';
 import { loadValues } from './load-values';
+import { isNoticeId } from '../settings/notice-ids';
 
 export interface Rendered {
   readonly installation: Installation;
@@ -34,7 +35,13 @@ export function attempt(input: ValuesInput, colour: boolean): Attempt {
   try {
     const { installation, report } = resolveValues(input);
     const objects = synthesise(installation, report);
-    const options = { ...installation.checks, kubeVersion: installation.kube.tag };
+    report.warnOfUnusedWaivers('checks.waivers');
+    const { waivers, external } = installation.general.checks;
+    const options = {
+      waivers: waivers.filter(({ rule }) => !isNoticeId(rule)),
+      external,
+      kubeVersion: installation.kube.tag,
+    };
     const findings = checkManifests(objects, options).filter(({ severity }) => severity !== 'info');
     const messages = [...formatNotices(report.notices), formatFindings(findings, { colour })].filter(Boolean);
     return findings.some(({ severity }) => severity === 'error')

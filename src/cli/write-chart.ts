@@ -8,6 +8,7 @@ import { formatNotices, render } from './render';
 export async function writeChart(options: ChartOptions, io: Io): Promise<void> {
   const { installation } = await render(options, io);
   const report = new Report();
+  report.waive(installation.general.checks.waivers);
   try {
     const files = chartFiles(installation, options.chartVersion, report);
     io.err(formatNotices(report.notices).join(''));

@@ -22,3 +22,7 @@ export class ManifestObject extends ApiObject {
 function withoutNamespace({ namespace, ...rest }: ApiObjectProps['metadata'] = {}): ApiObjectProps['metadata'] {
   return rest;
 }
+
+export function apiObjectsOf(scope: Construct): ApiObject[] {
+  return scope.node.findAll().filter((construct): construct is ApiObject => ApiObject.isApiObject(construct));
+}

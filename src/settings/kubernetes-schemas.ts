@@ -8,19 +8,16 @@ import * as is from './schemas';
 import { integer, object, Schema } from './schemas';
 
 /** A rule across an object's fields. Its message is a whole sentence. */
-export function rule<T>(schema: z.ZodMiniType, holds: (value: T) => boolean, message: string): Schema {
+export function rule<T>(schema: Schema<T>, holds: (value: T) => boolean, message: string): Schema<T> {
   // Only once every field is valid, so that a rule can trust what it is given.
   const when = ({ issues }: z.core.ParsePayload): boolean => issues.length === 0;
-  return schema.check(z.refine((value) => holds(value as T), { error: message, params: { sentence: true }, when }));
+  return schema.check(z.refine((value) => holds(value), { error: message, params: { sentence: true }, when }));
 }
 
 const quantity = is.numberOr(new RegExp(whole(QUANTITY)), 'a quantity such as "100m" or "1Gi"');
-const quantities = z.record(
-  is.text(new RegExp(whole(RESOURCE)), 'a resource such as "cpu" or "memory"') as z.ZodMiniString,
-  quantity,
-);
+const quantities = z.record(is.text(new RegExp(whole(RESOURCE)), 'a resource such as "cpu" or "memory"'), quantity);
 
-export const resources = rule<Props.Resources>(
+export const resources = rule(
   object<Props.Resources>({ requests: quantities, limits: quantities }),
   ({ requests = {}, limits = {} }) =>
     Object.entries(requests).every(([name, request]) => {
@@ -30,8 +27,8 @@ export const resources = rule<Props.Resources>(
   'A request does not fit its limit. Keep it at or below the limit, and equal to it for an extended resource.',
 );
 
-export const toleration = rule<Props.Toleration>(
-  object<k8s.Toleration>({
+export const toleration = rule(
+  object<Omit<Props.Toleration, 'effect'> & { effect?: string }>({
     key: z.union([z.literal(''), is.labelKey], 'a taint key such as "example.com/gpu"'),
     operator: z.enum(['Exists', 'Equal']),
     value: is.labelValue,
@@ -41,21 +38,25 @@ export const toleration = rule<Props.Toleration>(
   ({ key, operator, value, effect, tolerationSeconds }) =>
     (operator === 'Exists' ? !value : Boolean(key)) && (tolerationSeconds === undefined || effect === 'NoExecute'),
   'Kubernetes refuses this toleration. Give a key or the operator Exists, no value with Exists, and seconds only with NoExecute.',
-);
+) as Schema<Props.Toleration>;
 
-function requirement(...operators: string[]): Schema {
-  return rule<k8s.NodeSelectorRequirement>(
-    object<k8s.NodeSelectorRequirement>(
+type Requirement<Operator> = Omit<Props.LabelRequirement, 'operator'> & {
+  readonly operator: Props.LabelRequirement['operator'] | Operator;
+};
+
+function requirement<Operator extends string = never>(...operators: Operator[]): Schema<Requirement<Operator>> {
+  return rule(
+    object<Requirement<string>>(
       {
         key: is.labelKey,
-        operator: z.enum(['In', 'NotIn', 'Exists', 'DoesNotExist', ...operators]),
+        operator: z.enum(['In', 'NotIn', 'Exists', 'DoesNotExist', ...(operators as string[])]),
         values: z.array(is.labelValue),
       },
       ['key', 'operator'],
     ),
     ({ operator, values = [] }) => (values.length === 0) === operator.includes('Exist'),
     'The values do not fit the operator. Give none with Exists and DoesNotExist, and some with the others.',
-  );
+  ) as Schema<Requirement<Operator>>;
 }
 
 export const labelSelector = object<Props.LabelSelector>({
@@ -100,7 +101,7 @@ export const affinity = object<k8s.Affinity>({
   podAntiAffinity: podAffinity,
 });
 
-const profile = rule<Props.Plain<k8s.SeccompProfile>>(
+const profile = rule(
   object<k8s.SeccompProfile>(
     { type: z.enum(['RuntimeDefault', 'Unconfined', 'Localhost']), localhostProfile: is.someText },
     ['type'],
@@ -110,7 +111,7 @@ const profile = rule<Props.Plain<k8s.SeccompProfile>>(
 );
 const { anyText, boolean } = is;
 
-export const securityContext = rule<k8s.SecurityContext>(
+export const securityContext = rule(
   object<Omit<k8s.SecurityContext, 'windowsOptions'>>({
     privileged: boolean,
     allowPrivilegeEscalation: boolean,
@@ -140,7 +141,7 @@ const fieldPath = is.text(
   'a field of the downward API, such as "spec.nodeName"',
 );
 
-export const envVar = rule<Props.EnvVar>(
+export const envVar = rule(
   object<Props.EnvVar>(
     {
       name: is.text(/^[-._a-zA-Z][-.\w]*$/, 'a variable name of letters, digits, "_", "-" and "."'),
@@ -149,7 +150,7 @@ export const envVar = rule<Props.EnvVar>(
         configMapKeyRef: keyReference,
         secretKeyRef: keyReference,
         fieldRef: object<k8s.ObjectFieldSelector>({ fieldPath, apiVersion: anyText }, ['fieldPath']),
-        resourceFieldRef: object<k8s.ResourceFieldSelector>(
+        resourceFieldRef: object<NonNullable<Source['resourceFieldRef']>>(
           { resource: is.someText, containerName: anyText, divisor: quantity },
           ['resource'],
         ),
@@ -161,9 +162,9 @@ export const envVar = rule<Props.EnvVar>(
   'A variable has one source. Give a value, or one field of valueFrom.',
 );
 
-export const networkPeer = rule<Props.NetworkPeer>(
+export const networkPeer = rule(
   object<Props.NetworkPeer>({
-    ipBlock: rule<k8s.IpBlock>(
+    ipBlock: rule(
       object<k8s.IpBlock>({ cidr: is.cidr, except: z.array(is.cidr) }, ['cidr']),
       ({ cidr, except = [] }) => except.every((part) => isWithin(part, cidr)),
       'An exception is no part of the range. Give smaller ranges inside the cidr.',
@@ -175,12 +176,10 @@ export const networkPeer = rule<Props.NetworkPeer>(
   'A peer is an address range or a selection of pods. Give ipBlock, or selectors.',
 );
 
-export function updateStrategy(otherType: string): Schema {
-  return object<Props.UpdateStrategy<string>>({
-    type: z.enum(['RollingUpdate', otherType]),
-    rollingUpdate: object<k8s.RollingUpdateDaemonSet>({
-      maxUnavailable: is.countOrPercent,
-      maxSurge: is.countOrPercent,
-    }),
+export function updateStrategy<Type extends string>(otherType: Type): Schema<Props.UpdateStrategy<Type>> {
+  const bound = z.optional(is.countOrPercent);
+  return z.strictObject({
+    type: z.optional(z.enum(['RollingUpdate', otherType]) as Schema<'RollingUpdate' | Type>),
+    rollingUpdate: z.optional(z.strictObject({ maxUnavailable: bound, maxSurge: bound })),
   });
 }

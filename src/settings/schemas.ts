@@ -3,28 +3,30 @@ import * as z from 'zod/mini';
 import { DNS_NAME, KEY_NAME, whole } from '../manifest/syntax';
 import { isRecord } from '../util/data';
 import { parseBindAddress } from '../util/addresses';
+import type { Plain } from './kubernetes-types';
 
-export type Schema = z.core.$ZodType;
+/** Checks a value, and gives a `T`. */
+export type Schema<T = unknown> = z.ZodMiniType<T>;
 
 /** One schema for each prop of `T`, so that the compiler notices a prop without validation. */
-export type Fields<T> = { readonly [Key in keyof T]-?: Schema };
+export type Fields<T> = { readonly [Key in keyof T]-?: Schema<Plain<Exclude<T[Key], undefined>>> };
 
 /** An object that refuses unknown keys. All but the required ones may be left out. */
-export function object<T>(fields: Fields<T>, required: readonly (keyof T)[] = []): z.ZodMiniObject {
+export function object<T>(fields: Fields<T>, required: readonly (keyof T)[] = []): Schema<Plain<T>> {
   const entries = Object.entries<Schema>(fields).map(([key, schema]) => [
     key,
     required.includes(key as keyof T) ? schema : z.optional(schema),
   ]);
-  return z.strictObject(Object.fromEntries(entries));
+  return z.strictObject(Object.fromEntries(entries)) as Schema as Schema<Plain<T>>;
 }
 
 /** Takes a shorter way to write a value. */
-export function shorthand(expand: (value: unknown) => unknown, schema: Schema): Schema {
+export function shorthand<T>(expand: (value: unknown) => unknown, schema: Schema<T>): Schema<T> {
   return z.pipe(z.transform(expand), schema);
 }
 
 /** A part that is switched on by `true`, or by being there. */
-export function optIn(schema: Schema): Schema {
+export function optIn<T>(schema: Schema<T>): Schema<T> {
   return shorthand((value) => {
     if (typeof value === 'boolean') return { enabled: value };
     return isRecord(value) ? { ...value, enabled: value['enabled'] ?? true } : value;
@@ -32,30 +34,30 @@ export function optIn(schema: Schema): Schema {
 }
 
 /** One choice or several, which may be written with commas. */
-export function choices(...options: [string, ...string[]]): Schema {
+export function choices<Choice extends string>(...options: Choice[]): Schema<readonly Choice[]> {
   return shorthand(
     (value) => (typeof value === 'string' ? value.split(',').map((item) => item.trim()) : value),
     nonEmptyList(z.enum(options)),
   );
 }
 
-export function nonEmptyList(item: Schema): Schema {
+export function nonEmptyList<T>(item: Schema<T>): Schema<readonly T[]> {
   return z.array(item).check(z.minLength(1, 'a list with at least one item'));
 }
 
 /** Text that passes a test. Like every message here, `expected` completes the sentence "Give ...". */
-export function text(test: RegExp | ((value: string) => boolean), expected: string): Schema {
+export function text(test: RegExp | ((value: string) => boolean), expected: string): Schema<string> {
   const passes = test instanceof RegExp ? (value: string): boolean => test.test(value) : test;
   return z.string(expected).check(z.refine(passes, expected));
 }
 
-export function integer(min: number, max = 2 ** 31 - 1): Schema {
+export function integer(min: number, max = 2 ** 31 - 1): Schema<number> {
   const expected = max >= 2 ** 31 - 1 ? `a whole number, ${min} or more` : `a whole number from ${min} to ${max}`;
   return z.number(expected).check(z.refine((n) => Number.isInteger(n) && n >= min && n <= max, expected));
 }
 
 /** Text, or a number that is not negative. */
-export function numberOr(pattern: RegExp, expected: string): Schema {
+export function numberOr(pattern: RegExp, expected: string): Schema<number | string> {
   return z.union([z.number(), z.string()], expected).check(z.refine((value) => pattern.test(String(value)), expected));
 }
 
@@ -106,8 +108,11 @@ export const labelValue = text(
   (value) => value === '' || NAME_PART.test(value),
   'text of at most 63 letters, digits, "-", "_" and ".", with a letter or digit at each end',
 );
-export const labels = z.record(labelKey as z.ZodMiniString, labelValue);
-export const annotations = z.record(text((key) => isQualifiedName(key.toLowerCase()), KEY) as z.ZodMiniString, anyText);
+export const labels = z.record(labelKey, labelValue);
+export const annotations = z.record(
+  text((key) => isQualifiedName(key.toLowerCase()), KEY),
+  anyText,
+);
 export const resourceName = text(
   (value) => isQualifiedName(value) && value.includes('/') && !/kubernetes\.io\/|^requests\./.test(value),
   'an extended resource name such as "example.com/gpu"',

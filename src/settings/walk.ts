@@ -5,24 +5,24 @@ import type { Schema } from './schemas';
 type Definition = z.core.$ZodTypes['_zod']['def'];
 
 /** What a schema asks for, behind `optional` and any shorthand. */
-export function definitionOf(schema: Schema): Definition {
+export function definitionOf(schema: z.core.$ZodType): Definition {
   const definition = schema._zod.def as Definition;
   if (definition.type === 'optional') return definitionOf(definition.innerType);
   return definition.type === 'pipe' ? definitionOf(definition.out) : definition;
 }
 
 /** The schemas of an object's fields. For a choice between objects, those of all of them. */
-export function fieldsOf(schema: Schema | undefined): Readonly<Record<string, Schema>> {
+export function fieldsOf(schema: z.core.$ZodType | undefined): Readonly<Record<string, Schema>> {
   const definition = schema && definitionOf(schema);
   if (definition?.type === 'union') return Object.assign({}, ...definition.options.map(fieldsOf));
-  return definition?.type === 'object' ? definition.shape : {};
+  return definition?.type === 'object' ? (definition.shape as Record<string, Schema>) : {};
 }
 
 export function schemaAt(root: Schema | undefined, path: Path): Schema | undefined {
   return path.reduce<Schema | undefined>((schema, step) => {
     const definition = schema && definitionOf(schema);
-    if (definition?.type === 'array') return definition.element;
-    if (definition?.type === 'record') return definition.valueType;
+    if (definition?.type === 'array') return definition.element as Schema;
+    if (definition?.type === 'record') return definition.valueType as Schema;
     const fields = fieldsOf(schema);
     return Object.hasOwn(fields, step) ? fields[step] : undefined;
   }, root);

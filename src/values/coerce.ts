@@ -33,7 +33,7 @@ function isTyped(schema: Schema | undefined): boolean {
 /** The types of scalar that a schema takes. */
 function scalarTypes(schema: Schema): string[] {
   const definition = definitionOf(schema);
-  if (definition.type === 'union') return definition.options.flatMap(scalarTypes);
+  if (definition.type === 'union') return (definition.options as Schema[]).flatMap(scalarTypes);
   return [definition.type === 'enum' || definition.type === 'literal' ? 'string' : definition.type];
 }
 

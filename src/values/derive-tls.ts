@@ -1,4 +1,4 @@
-import type { TlsProps } from '../model/props/admission';
+import type { TlsProps } from '../hami/tls/props';
 import { isRecord } from '../util/data';
 import type { Draft } from './draft';
 
@@ -16,12 +16,11 @@ const SECTIONS: Readonly<Record<TlsProps['source'], string>> = {
 export function deriveTls(draft: Draft): void {
   const source = draft.value(CERT_MANAGER) ? 'cert-manager' : draft.value(SECRET) ? 'secret' : 'certgen';
   if (source === 'cert-manager' && draft.value(SECRET)) {
-    draft.tell('error', SECRET, `${draft.name(CERT_MANAGER)} supplies a certificate too. Keep one of the two.`);
+    draft.error(SECRET, `${draft.name(CERT_MANAGER)} supplies a certificate too. Keep one of the two.`);
   }
   const needed = draft.get('webhook.enabled') !== false || draft.get('devicePlugin.numaRefit.enabled') === true;
   if (needed && source === 'certgen' && draft.value(JOBS) === false) {
-    draft.tell(
-      'error',
+    draft.error(
       JOBS,
       `Nothing would supply the scheduler's certificate or its CA. Remove this, or set ${CERT_MANAGER} or ${SECRET}.`,
     );
@@ -33,9 +32,8 @@ export function deriveTls(draft: Draft): void {
     // The Jobs' settings are in every copy of the chart's defaults. Those of the other sources were meant.
     const switchKey = other === 'secret' ? SECRET : CERT_MANAGER;
     if (keys[0] && other === 'certgen')
-      draft.tell('notice', keys[0], 'Has no effect, because no Job makes the certificate.');
-    else if (keys[0] && keys[0] !== SECRET)
-      draft.tell('error', keys[0], `Needs ${switchKey}. Set that, or remove this.`);
+      draft.note('no-effect', keys[0], 'Has no effect, because no Job makes the certificate.');
+    else if (keys[0] && keys[0] !== SECRET) draft.error(keys[0], `Needs ${switchKey}. Set that, or remove this.`);
     for (const key of keys) draft.removeKey(key);
   }
   if (isRecord(draft.get('tls')) || source !== 'certgen') draft.set('tls.source', source);
@@ -51,9 +49,6 @@ function oldCertgenImage(draft: Draft, source: TlsProps['source']): void {
   const isDefault = /^(docker\.io)?\/?(jettech\/kube-webhook-certgen(:.*)?)?$/.test(named);
   const asksForNothing = isDefault || source !== 'certgen' || draft.get('tls.image') !== undefined;
   const why = 'It was for Kubernetes before 1.22. Use scheduler.patch.imageNew.';
-  draft.tell(
-    asksForNothing ? 'notice' : 'error',
-    key,
-    `${asksForNothing ? 'Has no effect' : 'Cannot be honoured'}. ${why}`,
-  );
+  if (asksForNothing) draft.note('retired-key', key, `Has no effect. ${why}`);
+  else draft.error(key, `Cannot be honoured. ${why}`);
 }

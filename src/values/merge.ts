@@ -1,14 +1,14 @@
 import { merge, isRecord, Json } from '../util/data';
-import type { Notice } from '../settings/report';
+import type { KnownNotice } from '../settings/report';
 import { formatPath, Path } from '../util/path';
 import { LIVE_KEYS } from './keys/live';
 import { locationOf } from './layer';
-import type { Setting } from './settings';
+import type { Entry } from './entries';
 
 /** Merges as Helm does: maps key by key, anything else replaced, and `null` deleting the chart's default too. */
-export function mergeSettings(settings: readonly Setting[], notices: Notice[]): Map<string, Json> {
+export function mergeEntries(entries: readonly Entry[], notices: KnownNotice[]): Map<string, Json> {
   const merged = new Map<string, Json>();
-  for (const { key, inner, value, written, source, node } of settings) {
+  for (const { key, inner, value, written, source, node } of entries) {
     const result = mergeAt(merged.get(key), inner, value);
     if (result !== undefined) merged.set(key, result);
     else {
@@ -21,7 +21,7 @@ export function mergeSettings(settings: readonly Setting[], notices: Notice[]): 
       const { base, deleted, keepsEmpty, convert = (same: Json): Json => same } = LIVE_KEYS[key] ?? {};
       if (value === null) return deleted === undefined ? [] : [[key, deleted]];
       if (value === '' && !keepsEmpty) return [];
-      return [[key, convert(withoutNulls(merge(base as Json, value)))]];
+      return [[key, convert(withoutNulls(merge(base ?? value, value)))]];
     }),
   );
 }

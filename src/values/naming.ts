@@ -3,35 +3,34 @@ import { formatPath, Path } from '../util/path';
 import { lineAt, nodeAt } from '../yaml/node';
 import { LIVE_KEYS } from './keys/live';
 import { locationOf } from './layer';
-import type { Setting } from './settings';
+import type { Entry } from './entries';
 
 export type Place = Pick<Notice, 'subject' | 'location'>;
 
-const KEYS = Object.entries(LIVE_KEYS).map(([key, { prop, own }]) => ({ key, prop: prop.split('.'), own }));
+const KEYS = Object.entries(LIVE_KEYS).flatMap(([key, { prop, own }]) =>
+  prop ? { key, prop: prop.split('.'), own } : [],
+);
 
 function startsWith(path: Path, prefix: Path): boolean {
   return prefix.every((step, index) => path[index] === step);
 }
 
 /** Where the user wrote a key, or a place inside its value. The last layer that has that place is the one in force. */
-export function placeOfKey(settings: readonly Setting[], key: string, inner: Path = []): Place {
-  const candidates = settings.filter((setting) => setting.key === key);
-  const setting =
+export function placeOfKey(entries: readonly Entry[], key: string, inner: Path = []): Place {
+  const candidates = entries.filter((entry) => entry.key === key);
+  const entry =
     candidates.findLast((one) => startsWith(inner, one.inner) && nodeAt(one.node, inner.slice(one.inner.length))) ??
     candidates.at(-1);
-  if (setting === undefined) return { subject: formatPath([...key.split('.'), ...inner]) };
-  const line = lineAt(setting.node, inner.slice(setting.inner.length));
+  if (entry === undefined) return { subject: formatPath([...key.split('.'), ...inner]) };
+  const line = lineAt(entry.node, inner.slice(entry.inner.length));
   // A list that was written with commas has no index to name.
-  const named = setting.node.kind === 'scalar' && setting.inner.length === 0 ? [] : inner;
-  return { subject: formatPath([...setting.written, ...named]), location: locationOf(setting.source, line) };
+  const named = entry.node.kind === 'scalar' && entry.inner.length === 0 ? [] : inner;
+  return { subject: formatPath([...entry.written, ...named]), location: locationOf(entry.source, line) };
 }
 
 /** Names each prop by the key that set it or, if none did, by the key that would. `outside` holds props that flags set. */
-export function valuesNaming(
-  settings: readonly Setting[],
-  outside: Readonly<Record<string, Place | undefined>>,
-): Naming {
-  const given = new Set(settings.filter(({ value }) => value !== '').map(({ key }) => key));
+export function valuesNaming(entries: readonly Entry[], outside: Readonly<Record<string, Place | undefined>>): Naming {
+  const given = new Set(entries.filter(({ value }) => value !== '').map(({ key }) => key));
   const best = (keys: typeof KEYS): (typeof KEYS)[number] | undefined =>
     keys.find(({ key, own }) => given.has(key) && !own) ??
     keys.find(({ key }) => given.has(key)) ??
@@ -42,11 +41,11 @@ export function valuesNaming(
     if (fromOutside) return fromOutside;
     const holder = best(KEYS.filter(({ prop }) => startsWith(path, prop)));
     const member = best(KEYS.filter(({ prop }) => prop.length > path.length && startsWith(prop, path)));
-    if (holder) return placeOfKey(settings, holder.key, path.slice(holder.prop.length));
+    if (holder) return placeOfKey(entries, holder.key, path.slice(holder.prop.length));
     if (member === undefined) return { subject: formatPath(path) };
     // The path is a section: name the section that its member's key is in.
     const key = member.key.split('.');
     const section = key.slice(0, Math.max(1, key.length - (member.prop.length - path.length)));
-    return { subject: formatPath(section), location: placeOfKey(settings, member.key).location };
+    return { subject: formatPath(section), location: placeOfKey(entries, member.key).location };
   };
 }

@@ -1,13 +1,14 @@
-import { Installation, resolveInstallation } from '../model/installation';
-import { InvalidSettingsError, Report } from '../settings/report';
+import { Installation, resolveInstallation } from '../hami/installation';
+import { InvalidSettingsError, KnownNotice, Report } from '../settings/report';
 import { derive } from './derive';
 import { Draft } from './draft';
-import { ByProp, Given, givenInForce, noticeAt, placesOf } from './given';
-import { mergeSettings } from './merge';
+import { ByProp, Given, GivenProp, givenInForce, noticeAt, placesOf } from './given';
+import { mergeEntries } from './merge';
 import { valuesNaming } from './naming';
 import { remark } from './remarks';
-import { readSettings } from './settings';
+import { readEntries } from './entries';
 import type { ValuesFile } from './values-file';
+import type { HamiReport } from '../hami/context';
 
 export interface ValuesInput {
   /** Later ones win. */
@@ -18,37 +19,54 @@ export interface ValuesInput {
   readonly allowUnknownKeys?: boolean;
 }
 
+export interface ResolvedValues {
+  readonly installation: Installation;
+  readonly report: HamiReport;
+  /** The props that the values stand for. */
+  readonly props: unknown;
+  /** The notices about keys and files, which the props alone would not give. They are in the report too. */
+  readonly aboutValues: readonly KnownNotice[];
+}
+
 /** Throws an `InvalidSettingsError` that names each key as the user wrote it. */
-export function resolveValues({ files, given, labels = {}, allowUnknownKeys = false }: ValuesInput): {
-  installation: Installation;
-  report: Report;
-} {
+export function resolveValues({ files, given, labels = {}, allowUnknownKeys = false }: ValuesInput): ResolvedValues {
   const notices = files.flatMap((file) => file.notices);
-  const settings = readSettings(
+  const entries = readEntries(
     files.flatMap((file) => file.layers),
     allowUnknownKeys,
     notices,
   );
   if (files.some((file) => file.broken)) throw new InvalidSettingsError(notices);
-  const merged = mergeSettings(settings, notices);
+  const merged = mergeEntries(entries, notices);
 
   const override = merged.get('namespaceOverride');
   const inForce = givenInForce(given, files, override, notices);
-  const report = new Report(valuesNaming(settings, placesOf(inForce, labels, merged)));
-  report.include(notices);
-
-  const draft = new Draft(merged, settings, report);
-  for (const [prop, one] of Object.entries(inForce)) if (one) draft.set(prop, one.text);
+  const draft = new Draft(merged, entries, notices);
+  for (const [prop, one] of Object.entries(inForce)) if (one) draft.set(prop as GivenProp, one.text);
   derive(draft);
+
+  const report: HamiReport = new Report(valuesNaming(entries, placesOf(inForce, labels, merged)));
+  report.include(notices);
   const installation = resolveInstallation(draft.props, report, { allowUnknownKeys });
-  remark(draft, settings, installation);
-  if (draft.get('hamiVersion') === undefined) compareChartVersion(files, installation, report);
-  return { installation: { ...installation, fixedNamespace: override !== undefined }, report };
+  const reported = notices.length;
+  remark(draft, entries, installation);
+  if (draft.get('hamiVersion') === undefined) notices.push(...compareChartVersion(files, installation, report));
+  report.include(notices.slice(reported));
+  return {
+    installation: { ...installation, fixedNamespace: override !== undefined },
+    report,
+    props: draft.props,
+    aboutValues: notices,
+  };
 }
 
-function compareChartVersion(files: readonly ValuesFile[], { hamiVersion }: Installation, report: Report): void {
+function compareChartVersion(
+  files: readonly ValuesFile[],
+  { hamiVersion }: Installation,
+  report: HamiReport,
+): KnownNotice[] {
   const stated = files.findLast((file) => file.chartVersion)?.chartVersion;
-  if (stated === undefined || stated.text.replace(/^v/, '') === hamiVersion) return;
+  if (stated === undefined || stated.text.replace(/^v/, '') === hamiVersion) return [];
   const message = `The chart's version is ${stated.text}, but the output is for HAMi ${hamiVersion}. Choose with ${report.name('hamiVersion')}.`;
-  report.include([noticeAt(stated, 'warning', message)]);
+  return [noticeAt(stated, 'warning', 'chart-version', message)];
 }

@@ -1,4 +1,4 @@
-import type { Notice } from '../settings/report';
+import type { KnownNotice } from '../settings/report';
 import { decodeText } from '../yaml/decode';
 import { YamlError } from '../yaml/error';
 import type { YamlNode } from '../yaml/node';
@@ -12,7 +12,7 @@ export const MAX_FILE_BYTES = 10 * 1024 * 1024;
 /** What one file, or one inline map, holds. */
 export interface ValuesFile extends Pick<Wrapped, 'release' | 'namespace' | 'chartVersion'> {
   readonly layers: readonly Layer[];
-  readonly notices: readonly Notice[];
+  readonly notices: readonly KnownNotice[];
   /** It could not be read, so errors that follow from its absence would only mislead. */
   readonly broken?: boolean;
 }
@@ -26,7 +26,7 @@ export function parseFile(bytes: Uint8Array): YamlNode[] {
   return parseYaml(decodeText(bytes).replace(HELM_GET_VALUES_HEADER, ''));
 }
 
-export function noticeOf(source: string, error: unknown): Notice {
+export function noticeOf(source: string, error: unknown): KnownNotice {
   if (!(error instanceof YamlError)) throw error;
   return { severity: 'error', subject: '', location: locationOf(source, error.line), message: error.message };
 }
@@ -36,7 +36,10 @@ export function readValuesFile(source: string, bytes: Uint8Array): ValuesFile {
     // This is what a command that failed leaves in a pipe or a file.
     if (bytes.length === 0) {
       const message = 'Is empty, so it sets nothing. If that is meant, write {} in it.';
-      return { layers: [], notices: [{ severity: 'warning', subject: '', location: source, message }] };
+      return {
+        layers: [],
+        notices: [{ severity: 'warning', id: 'empty-values', subject: '', location: source, message }],
+      };
     }
     const documents = parseFile(bytes);
     const objects = documents.filter(
@@ -64,8 +67,9 @@ function fromWrapper(source: string, objects: readonly YamlNode[]): ValuesFile {
   }
   if (second) throw new YamlError("This holds several Helm releases. Give a file with only HAMi's.", objects[0]?.line);
   const { layers, notices } = valuesOf(source, wrapped.values ? [wrapped.values] : []);
-  const unread = wrapped.unread.map(({ subject, location }): Notice => ({
+  const unread = wrapped.unread.map(({ subject, location }): KnownNotice => ({
     severity: 'warning',
+    id: 'unread-values',
     subject,
     location,
     message: 'Is not read. Give what it holds as another -f file, or under patches.',
@@ -76,7 +80,7 @@ function fromWrapper(source: string, objects: readonly YamlNode[]): ValuesFile {
 /** Takes plain values, or an umbrella chart's, where HAMi gets its own block and `global`. */
 export function valuesOf(source: string, documents: readonly YamlNode[]): ValuesFile {
   const layers: Layer[] = [];
-  const notices: Notice[] = [];
+  const notices: KnownNotice[] = [];
   for (const node of documents) {
     const block = node.kind === 'map' ? node.entries.get('hami') : undefined;
     if (node.kind !== 'map' || block === undefined) {
@@ -91,6 +95,7 @@ export function valuesOf(source: string, documents: readonly YamlNode[]): Values
       } else if (key !== 'hami' && key !== 'enabled' && KEY_TREE.children.has(key)) {
         notices.push({
           severity: 'warning',
+          id: 'unread-values',
           subject: key,
           location,
           message: 'Is not read, because it is outside the hami block. Move it there if it is for HAMi.',
@@ -98,6 +103,7 @@ export function valuesOf(source: string, documents: readonly YamlNode[]): Values
       } else if (key !== 'hami') {
         notices.push({
           severity: 'notice',
+          id: 'unread-values',
           subject: key,
           location,
           message: 'Is not read, because it is outside the hami block.',

@@ -36,12 +36,12 @@ describe('app.synth()', () => {
     expect(() => app.synth()).toThrow(/1234/);
   });
 
-  test('runs the rules once for each of 100 installs', () => {
+  test('runs the rules twice for each of 100 installs, not once for each pair', () => {
     const runs = jest.spyOn(checks, 'checkManifests');
     const app = new App({ outdir: scratch() });
     for (let index = 0; index < 100; index++) install(new Chart(app, `c${index}`));
     app.synth();
-    expect(runs).toHaveBeenCalledTimes(100);
+    expect(runs).toHaveBeenCalledTimes(200);
   });
 
   test('accepts a waived finding', () => {
@@ -124,7 +124,7 @@ describe('with cdk8s-plus', () => {
     const chart = Testing.chart();
     const serviceAccount = new plus.ServiceAccount(chart, 'agent', { metadata: { namespace: 'ml' } });
     expect(() => install(chart, { scheduler: { serviceAccount } })).toThrow(
-      /account is in ml, and the pods are in kube-system/,
+      /ServiceAccount is in ml, and the pods are in kube-system/,
     );
   });
 });

@@ -1,5 +1,5 @@
-import { PRESETS } from '../../src/model/presets';
-import type { Preset } from '../../src/model/props/hami';
+import { PRESETS } from '../../src/hami/presets';
+import type { Preset } from '../../src/hami/props';
 import { EXTENDER, fromProps, fromValues, MONITOR, PLUGIN, refusal } from '../support/hami';
 
 const preset = (name: string, values: object = {}) => fromValues({ preset: name, ...values });

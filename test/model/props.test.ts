@@ -60,7 +60,7 @@ test.each<[object, RegExp]>([
   [{ tls: { source: 'vault' } }, /^tls.source: "vault" is not valid/],
   [{ kubeVersion: '1.29', admissionPolicies: { enabled: true } }, /need Kubernetes 1.30/],
   [{ kubeVersion: '1.28', admissionPolicies: { mode: 'warn' } }, /need Kubernetes 1.30/],
-  [{ devicePlugin: { serviceAccount: 'hami-admission' } }, /account of the certificate Jobs/],
+  [{ devicePlugin: { serviceAccount: 'hami-admission' } }, /ServiceAccount of the certificate Jobs/],
   [
     { devicePlugin: { extraEnv: [{ name: 'NVIDIA_DRIVER_ROOT', value: '/x' }] } },
     /Set devicePlugin.driverRoot instead/,

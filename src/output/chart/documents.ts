@@ -1,4 +1,4 @@
-import type { Installation } from '../../model/installation';
+import type { Installation } from '../../hami/installation';
 import { call } from './functions';
 import type { Parameter } from './parameters';
 

@@ -1,5 +1,5 @@
 import type { KubeObject } from '../../manifest/object';
-import type { Names } from '../../model/names';
+import type { Names } from '../../hami/names';
 
 const BEFORE = 'pre-install,pre-upgrade,pre-rollback';
 const AFTER = 'post-install,post-upgrade,post-rollback';

@@ -1,10 +1,10 @@
-import { Image, OLD_CERTGEN } from '../../model/images';
-import type { Installation } from '../../model/installation';
-import type { ImageProps } from '../../model/props/workload';
-import { READS_OLD_CONFIG } from '../../model/resolve/mock-device-plugin';
-import { disruptionBudgetOf } from '../../model/resolve/scheduler-replicas';
-import { versionIn } from '../../model/resolve/versions';
-import type { Container, Pod } from '../../model/resolve/workload';
+import { ALL_SETTINGS } from '../../hami/all-settings';
+import type { Image } from '../../hami/common/images';
+import type { Container, Pod } from '../../hami/common/resolve';
+import { COMPONENT_LIST, Installation } from '../../hami/installation';
+import { disruptionBudgetOf } from '../../hami/scheduler/resolve-replicas';
+import { versionIn } from '../../hami/versions';
+import { isRecord } from '../../util/data';
 import { call, goString } from './functions';
 import type { Placeholders } from './placeholders';
 import { JsonSchema, narrowed, SCHEMAS } from './value-schemas';
@@ -21,13 +21,21 @@ interface ImageRules {
   readonly tagSchema: JsonSchema;
   /** The expression for an empty tag. */
   readonly fallback?: string;
-  readonly repositorySchema?: JsonSchema;
 }
 
 export const CLUSTER_VERSION = '(semver .Capabilities.KubeVersion.Version)';
 const CLUSTER_TAG = `(printf "v%d.%d.%d" ${['Major', 'Minor', 'Patch'].map((part) => `${CLUSTER_VERSION}.${part}`).join(' ')})`;
 /** No user asks for this many. */
 const REPLICAS_STAND_IN = 1_999_999_973;
+
+const KEYS = new Map(ALL_SETTINGS.map(({ prop, key }) => [prop, key]));
+
+/** A chart's parameter has the key that the same setting has in values files. */
+function keyOf(path: string, name: string): string {
+  const key = KEYS.get(`${path}.${name}`);
+  if (key === undefined) throw new Error(`${path}.${name} has no values key.`);
+  return key;
+}
 
 function escapeRegExp(text: string): string {
   return text.replace(/[.*+?^${}()|[\]\\]/g, '\\$&');
@@ -49,86 +57,44 @@ export class Parameters {
     this.add('global.imagePullSecrets', props.images?.pullSecrets ?? [], SCHEMAS.pullSecrets);
     const extenderTag = '(default .Values.global.imageTag .Values.scheduler.extender.image.tag)';
     const inTag = `(regexFind ${goString(`^v?${escapeRegExp(release.minor)}\\.\\d+`)} ${extenderTag} | trimPrefix "v")`;
+    const { replicas, disruptionBudget } = this.replication();
+    const parts = COMPONENT_LIST.map(([name]) => [name, this.component(Reflect.get(real, name))]);
+    const swapped: Installation = { ...real, ...Object.fromEntries(parts) };
     this.installation = {
-      ...real,
+      ...swapped,
       namespace,
-      createNamespace: false,
       hamiVersion: placeholders.text(`(default ${goString(hamiVersion)} ${inTag})`),
-      scheduler: this.scheduler(),
-      devicePlugin: this.devicePlugin(),
-      mockDevicePlugin: this.mockDevicePlugin(),
-      tls: this.tls(),
+      platform: { ...swapped.platform, namespaceLevel: undefined },
+      scheduler: { ...swapped.scheduler, replicas, disruptionBudget },
     };
   }
 
-  private scheduler(): Installation['scheduler'] {
+  private replication(): Pick<Installation['scheduler'], 'replicas' | 'disruptionBudget'> {
     const { scheduler, props } = this.real;
-    const { kubeScheduler, leaderElection } = scheduler;
+    const { leaderElection } = scheduler;
     const key = 'scheduler.replicas';
     const replicas = this.add(key, scheduler.replicas, {
       type: 'integer',
       minimum: 0,
       ...(!leaderElection && { maximum: 1 }),
     });
-    const images = [...(kubeScheduler ? ['scheduler.kubeScheduler.image'] : []), 'scheduler.extender.image'];
-    const followsCluster = {
-      tag: props.scheduler?.kubeScheduler?.image?.tag ?? '',
-      tagSchema: SCHEMAS.tagOrEmpty,
-      fallback: CLUSTER_TAG,
-    };
     return {
-      ...scheduler,
       replicas: this.placeholders.field(REPLICAS_STAND_IN, { key, json: `int ${replicas}` }),
       disruptionBudget: leaderElection ? disruptionBudgetOf(props.scheduler) : undefined,
-      extender: this.hamiContainer('scheduler.extender', scheduler.extender, props.scheduler?.extender?.image),
-      kubeScheduler: kubeScheduler && this.container('scheduler.kubeScheduler', kubeScheduler, followsCluster),
-      pod: this.pod('scheduler', scheduler.pod, images),
     };
   }
 
-  private devicePlugin(): Installation['devicePlugin'] {
-    const { devicePlugin: plugin, props } = this.real;
-    return (
-      plugin && {
-        ...plugin,
-        plugin: this.hamiContainer('devicePlugin', plugin.plugin, props.devicePlugin?.image),
-        monitor: this.hamiContainer('devicePlugin.monitor', plugin.monitor, props.devicePlugin?.monitor?.image),
-        pod: this.pod(
-          'devicePlugin',
-          plugin.pod,
-          ['devicePlugin.image', 'devicePlugin.monitor.image'],
-          'nvidiaNodeSelector',
-        ),
-      }
-    );
-  }
-
-  private mockDevicePlugin(): Installation['mockDevicePlugin'] {
-    const { mockDevicePlugin: mock } = this.real;
-    if (mock === undefined) return undefined;
-    const { tag } = mock.container.image;
-    // Its config was written for one side of this line.
-    const tagSchema = narrowed(SCHEMAS.tag, READS_OLD_CONFIG.source, READS_OLD_CONFIG.test(tag));
+  /** Swaps each container and pod among a component's fields, so a new component needs no code here. */
+  private component(part: unknown): unknown {
+    if (!isRecord(part)) return part;
+    const fields = <T extends Container | Pod>(is: T['is']): [string, T][] =>
+      Object.entries(part)
+        .filter((entry): entry is [string, T] => isRecord(entry[1]) && entry[1]['is'] === is)
+        .sort(([, one], [, other]) => (one.path < other.path ? -1 : 1));
     return {
-      ...mock,
-      container: this.container('mockDevicePlugin', mock.container, { tag, tagSchema }),
-      pod: this.pod('mockDevicePlugin', mock.pod, ['mockDevicePlugin.image']),
-    };
-  }
-
-  private tls(): Installation['tls'] {
-    const { tls, webhook } = this.real;
-    if (tls?.source !== 'certgen') return tls;
-    const keepsConditions = (schema: JsonSchema, old: string): JsonSchema =>
-      webhook?.usesMatchConditions ? narrowed(schema, old, false) : schema;
-    const rules = {
-      tag: tls.image.tag,
-      tagSchema: keepsConditions(SCHEMAS.tag, OLD_CERTGEN.tag),
-      repositorySchema: keepsConditions(SCHEMAS.repository, OLD_CERTGEN.repository),
-    };
-    return {
-      ...this.container('scheduler.patch', tls, rules, 'imageNew'),
-      pod: this.pod('scheduler.patch', tls.pod, ['scheduler.patch.imageNew']),
+      ...part,
+      ...Object.fromEntries(fields<Container>('container').map(([name, field]) => [name, this.container(field)])),
+      ...Object.fromEntries(fields<Pod>('pod').map(([name, field]) => [name, this.pod(field)])),
     };
   }
 
@@ -138,55 +104,51 @@ export class Parameters {
     return narrowed(SCHEMAS.tagOrEmpty, ['^$', patchLevel, ...(given ? [`^${escapeRegExp(given)}$`] : [])].join('|'));
   }
 
-  private hamiContainer<T extends Container>(key: string, container: T, given: ImageProps | undefined): T {
+  private tagRules({ follows, tag, ownTag }: Image): ImageRules {
+    if (follows === undefined) return { tag, tagSchema: SCHEMAS.tag };
+    if (follows === 'cluster') return { tag: ownTag ?? '', tagSchema: SCHEMAS.tagOrEmpty, fallback: CLUSTER_TAG };
     const { props, release } = this.real;
     const defaultTag = `v${versionIn(props.hamiVersion ?? '', release) ?? release.defaultVersion}`;
     const fallback = `(default ${goString(defaultTag)} .Values.global.imageTag)`;
-    return this.container(key, container, {
-      tag: given?.tag ?? '',
-      tagSchema: this.hamiTagSchema(given?.tag),
-      fallback,
-    });
+    return { tag: ownTag ?? '', tagSchema: this.hamiTagSchema(ownTag), fallback };
   }
 
-  private container<T extends Pick<Container, 'image' | 'resources'>>(
-    key: string,
-    container: T,
-    rules: ImageRules,
-    imageKey = 'image',
-  ): T {
-    const image = this.image(`${key}.${imageKey}`, container.image, rules);
-    const value = this.add(`${key}.resources`, container.resources, SCHEMAS.resources);
+  private container(container: Container): Container {
+    const image = this.image(keyOf(container.path, 'image'), container.image);
+    const key = keyOf(container.path, 'resources');
+    const value = this.add(key, container.resources, SCHEMAS.resources);
     const standIn = { limits: { [this.placeholders.token()]: '1' } };
     return {
       ...container,
       image,
-      resources: this.placeholders.field(standIn, { key: `${key}.resources`, json: call('resources', value) }),
+      resources: this.placeholders.field(standIn, { key, json: call('resources', value) }),
     };
   }
 
-  private image(
-    key: string,
-    image: Image,
-    { tag, tagSchema, fallback, repositorySchema = SCHEMAS.repository }: ImageRules,
-  ): Image {
+  private image(key: string, image: Image): Image {
+    const { tag, tagSchema, fallback } = this.tagRules(image);
+    const likeThisImage = (schema: JsonSchema, part: 'tag' | 'repository'): JsonSchema => {
+      const pattern = image.decisive?.[part];
+      return pattern ? narrowed(schema, pattern, new RegExp(pattern).test(image[part])) : schema;
+    };
     const registry = this.add(`${key}.registry`, image.registry, SCHEMAS.registry);
-    const repository = this.add(`${key}.repository`, image.repository, repositorySchema);
-    const ownTag = this.add(`${key}.tag`, tag, tagSchema);
+    const repository = this.add(`${key}.repository`, image.repository, likeThisImage(SCHEMAS.repository, 'repository'));
+    const ownTag = this.add(`${key}.tag`, tag, likeThisImage(tagSchema, 'tag'));
     this.add(`${key}.pullSecrets`, image.pullSecrets, SCHEMAS.pullSecrets);
     const name = `(list (default ${registry} .Values.global.imageRegistry) ${repository} | compact | join "/")`;
     const json = `printf "%s:%s" ${name} ${fallback ? `(default ${fallback} ${ownTag})` : ownTag} | toJson`;
     return { ...image, reference: this.placeholders.field(this.placeholders.token(), { key, json }) };
   }
 
-  private pod(key: string, pod: Pod, imageKeys: readonly string[], selectorName = 'nodeSelector'): Pod {
+  private pod(pod: Pod): Pod {
     const { placeholders } = this;
-    const [selectorKey, tolerationsKey] = [`${key}.${selectorName}`, `${key}.tolerations`];
+    const [selectorKey, tolerationsKey] = [keyOf(pod.path, 'nodeSelector'), keyOf(pod.path, 'tolerations')];
     const selector = this.add(selectorKey, pod.nodeSelector, SCHEMAS.nodeSelector);
     const tolerations = this.add(tolerationsKey, pod.tolerations, SCHEMAS.tolerations);
-    const secrets = ['global.imagePullSecrets', ...imageKeys.map((image) => `${image}.pullSecrets`)].map(
-      (list) => `(default (list) .Values.${list})`,
-    );
+    const secrets = [
+      'global.imagePullSecrets',
+      ...pod.containerPaths.map((path) => keyOf(path, 'image.pullSecrets')),
+    ].map((list) => `(default (list) .Values.${list})`);
     const secret = placeholders.token();
     placeholders.field([{ name: secret }], {
       key: 'global.imagePullSecrets',

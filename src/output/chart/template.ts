@@ -1,4 +1,4 @@
-import { sha256 } from '../../constructs/common/config-file';
+import { sha256 } from '../../hami/common/config-file';
 import type { KubeObject } from '../../manifest/object';
 import { isRecord } from '../../util/data';
 import { writeYaml } from '../../yaml/write';

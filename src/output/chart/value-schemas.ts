@@ -1,6 +1,6 @@
 // JSON Schemas of what can be set at install time. Helm checks them before it renders.
 import { DNS_NAME, KEY, KEY_NAME, QUANTITY, RESOURCE, whole } from '../../manifest/syntax';
-import { IMAGE_PATTERNS } from '../../model/schema/workload';
+import { IMAGE_PATTERNS } from '../../hami/common/settings';
 
 export type JsonSchema = Readonly<Record<string, unknown>>;
 

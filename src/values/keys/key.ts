@@ -1,19 +1,15 @@
 import type { Schema } from '../../settings/schemas';
 import type { Json } from '../../util/data';
+import type { HelmReading } from '../../settings/setting';
 
 /** A key of today's values. */
-export interface LiveKey {
+export interface LiveKey extends HelmReading {
   /** The prop that it sets. It has that prop's type and description, unless it gives its own. */
-  readonly prop: string;
+  readonly prop?: string;
   /** Set for a key that `derive.ts` reads together with others, instead of its being copied. Its prop then only names errors. */
   readonly own?: { readonly schema: Schema; readonly description: string };
-  /** What `null` leaves, where deleting the chart's default differs from having it. */
-  readonly deleted?: Json;
   /** The chart's default map, which Helm merges the user's into. */
-  readonly base?: object;
-  /** Otherwise `""` means "not set", as it does throughout the chart. */
-  readonly keepsEmpty?: boolean;
-  readonly convert?: (value: Json) => Json;
+  readonly base?: Json;
 }
 
 /** An older spelling, and the keys of today that it stands for. */

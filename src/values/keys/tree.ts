@@ -2,7 +2,7 @@ import { distance } from 'fastest-levenshtein';
 import { nearest } from '../../util/nearest';
 import { steps } from '../../settings/report';
 import type { Schema } from '../../settings/schemas';
-import { hamiProps } from '../../model/schema/hami';
+import { hamiSettings } from '../../hami/all-settings';
 import { schemaAt } from '../../settings/walk';
 import type { LiveKey, RenamedKey, RetiredKey } from './key';
 import { LIVE_KEYS } from './live';
@@ -35,11 +35,11 @@ for (const [key, definition] of Object.entries({ ...LIVE_KEYS, ...RENAMED_KEYS, 
   keyNode(key).definition = definition;
 }
 
-export function schemaOf({ own, prop }: LiveKey): Schema | undefined {
-  return own?.schema ?? schemaAt(hamiProps, steps(prop));
+export function schemaOf({ own, prop = '' }: LiveKey): Schema | undefined {
+  return own?.schema ?? schemaAt(hamiSettings.is, steps(prop));
 }
 
-/** What to do about an unknown key: a slip of the pen among its siblings, or the right name in the wrong place. */
+/** What to do about an unknown key: a misspelling of one of its siblings, or the right name in the wrong place. */
 export function adviceFor(parent: KeyNode, name: string): string {
   const written = [parent.key, name].filter(Boolean).join('.');
   if (NODES.has(written)) return 'A file takes no dotted keys. Nest them.';

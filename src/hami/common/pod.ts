@@ -1,0 +1,117 @@
+import type * as k8s from '../../../imports/k8s';
+import { WEBHOOK_OPT_OUT } from '../names';
+import type { EnvVar, Plain, Resources, StringMap, UpdateStrategy } from '../../settings/kubernetes-types';
+import type { Container, Pod } from './resolve';
+import type { ConfigFile } from './config-file';
+import { Objects, unlessEmpty } from './objects';
+import type { Identity } from './rbac';
+import { literal } from './text';
+import type { Named } from './emit';
+import type { Volume } from './host-paths';
+
+export type ContainerSpec = Plain<k8s.Container>;
+
+/** What Pod Security `restricted` asks of a container. */
+export const RESTRICTED_CONTAINER = { allowPrivilegeEscalation: false, capabilities: { drop: ['ALL'] } } as const;
+
+export function restrictedPod(user: number | undefined): Plain<k8s.PodSecurityContext> {
+  return { runAsNonRoot: true, runAsUser: user, seccompProfile: { type: 'RuntimeDefault' } };
+}
+
+/** The generated types wrap a value that may be a number or a string. */
+export function scalar<T extends string | number | undefined>(
+  value: T,
+): T extends undefined ? undefined : { value: T } {
+  return (value === undefined ? undefined : { value }) as ReturnType<typeof scalar<T>>;
+}
+
+export function strategy<Type extends string>({
+  type,
+  rollingUpdate,
+}: UpdateStrategy<Type>): {
+  type?: Type | 'RollingUpdate';
+  rollingUpdate?: Plain<k8s.RollingUpdateDeployment>;
+} {
+  const { maxSurge, maxUnavailable } = rollingUpdate ?? {};
+  return {
+    type,
+    rollingUpdate: rollingUpdate && { maxSurge: scalar(maxSurge), maxUnavailable: scalar(maxUnavailable) },
+  };
+}
+
+export function fromField(name: string, fieldPath: string): EnvVar {
+  return { name, valueFrom: { fieldRef: { fieldPath } } };
+}
+
+export const NODE_NAME = fromField('NODE_NAME', 'spec.nodeName');
+
+/** A variable for each name that has a value. */
+export function variables(values: Named): EnvVar[] {
+  return Object.entries(values).flatMap(([name, value]) =>
+    value === undefined ? [] : [{ name, value: literal(String(value)) }],
+  );
+}
+
+/** The user's variables replace ours, because server-side apply refuses a name that appears twice. */
+function environment(own: readonly EnvVar[], extra: readonly EnvVar[]): Plain<k8s.EnvVar>[] {
+  return [...own.filter(({ name }) => !extra.some((other) => other.name === name)), ...extra].map(
+    ({ valueFrom, ...rest }) => {
+      const reference = valueFrom?.resourceFieldRef;
+      const resourceFieldRef = reference && { ...reference, divisor: scalar(reference.divisor) };
+      return { ...rest, valueFrom: valueFrom && { ...valueFrom, resourceFieldRef } };
+    },
+  );
+}
+
+function requirements({ requests = {}, limits = {} }: Resources): Plain<k8s.ResourceRequirements> {
+  const quantities = (amounts: NonNullable<Resources['limits']>): Record<string, { value: string }> | undefined =>
+    unlessEmpty(Object.fromEntries(Object.entries(amounts).map(([name, amount]) => [name, scalar(String(amount))])));
+  return { requests: quantities(requests), limits: quantities(limits) };
+}
+
+type OwnFields = Omit<ContainerSpec, 'env'> & { readonly env?: readonly EnvVar[] };
+
+/** A container with the user's image, resources, arguments and variables. */
+export function container(settings: Pick<Container, 'image'> & Partial<Container>, own: OwnFields): ContainerSpec {
+  const { image, resources = {}, extraArgs = [], extraEnv = [] } = settings;
+  return {
+    ...own,
+    image: image.reference,
+    imagePullPolicy: image.pullPolicy,
+    command: own.command && [...own.command, ...extraArgs],
+    env: unlessEmpty(environment(own.env ?? [], extraEnv)),
+    resources: requirements(resources),
+  };
+}
+
+export function configVolume(name: string, config: Pick<ConfigFile, 'name'>): Volume {
+  return { name, configMap: { name: config.name } };
+}
+
+export function podTemplate(
+  objects: Objects,
+  identity: Identity,
+  pod: Pod,
+  checksums: StringMap,
+  spec: Plain<k8s.PodSpec>,
+): Plain<k8s.PodTemplateSpec> {
+  return {
+    metadata: {
+      // HAMi's own pods must start while its webhook is down.
+      labels: { ...pod.podLabels, ...objects.selector, [WEBHOOK_OPT_OUT.key]: WEBHOOK_OPT_OUT.value },
+      annotations: unlessEmpty({ ...pod.podAnnotations, ...checksums }),
+    },
+    spec: {
+      ...spec,
+      serviceAccountName: identity.account.name,
+      // An existing ServiceAccount may have switched this off, as cdk8s-plus does by default.
+      automountServiceAccountToken: true,
+      dnsPolicy: spec.hostNetwork ? 'ClusterFirstWithHostNet' : undefined,
+      priorityClassName: pod.priorityClassName || undefined,
+      imagePullSecrets: unlessEmpty(pod.pullSecrets.map((name) => ({ name }))),
+      nodeSelector: unlessEmpty(pod.nodeSelector),
+      tolerations: unlessEmpty(pod.tolerations),
+      affinity: unlessEmpty(pod.affinity),
+    },
+  };
+}

@@ -1,0 +1,18 @@
+import { devicePlugin } from './device-plugin';
+import { devices } from './devices';
+import { mockDevicePlugin } from './mock-plugin';
+import { platform } from './platform';
+import { scheduler } from './scheduler';
+import { tls } from './tls';
+import { webhook } from './webhook';
+
+/** Every component, in an order in which its objects can be applied. */
+export const COMPONENTS = {
+  platform,
+  devices,
+  scheduler,
+  devicePlugin,
+  mockDevicePlugin,
+  webhook,
+  tls,
+};

@@ -1,0 +1,172 @@
+import { unique, valueAt, isRecord } from '../../util/data';
+import { VENDOR_NAMES, VendorConfig, VendorName, VENDORS } from './vendors';
+import type { Context } from '../context';
+import { parseRawDeviceConfig, rawVendorFields } from './raw-config';
+import { deviceSettings, vendorSettings } from './settings';
+import { pluginSettings } from '../device-plugin/settings';
+import { lacks } from '../releases';
+import type { AnyRows } from '../../settings/setting';
+import type { Path } from '../../util/path';
+
+type Fields = Readonly<Record<string, unknown>>;
+
+export interface Devices {
+  /** The content of device-config.yaml. */
+  readonly config: Fields;
+  /** The user's own text for that file. */
+  readonly rawConfig?: string;
+  /** The extender's flags for vendors that are off without one. */
+  readonly flags: readonly string[];
+  /** The resources that kube-scheduler leaves to the extender, by vendor. */
+  readonly managedResources: Readonly<Partial<Record<VendorName, readonly string[]>>>;
+  /** Every resource that makes a pod an accelerator pod. */
+  readonly allResources: readonly string[];
+  /** NVIDIA's section, if that vendor is on. */
+  readonly nvidia?: VendorConfig<'nvidia'>;
+}
+
+interface ResolvedVendor {
+  readonly name: VendorName;
+  readonly enabled: boolean;
+  readonly fields: Fields;
+  readonly extraResources: readonly string[];
+}
+
+export function resolveDevices(context: Context): Devices {
+  const { report } = context;
+  const { rawConfig, overwriteEnv } = context.settings(deviceSettings);
+  const raw = rawConfig === undefined ? undefined : parseRawDeviceConfig(context, rawConfig);
+  const vendors = VENDOR_NAMES.map((name) => resolveVendor(context, name, raw));
+  const enabled = vendors.filter((vendor) => vendor.enabled);
+  if (enabled.length === 0)
+    report.error('devices', 'Every vendor is switched off, so HAMi has nothing to schedule. Enable one.');
+  refuseSharedNames(context, enabled, raw !== undefined);
+  if (
+    raw &&
+    context.release.coreLimitInDeviceConfig &&
+    context.settings(pluginSettings).disableCoreLimit &&
+    valueAt(raw, ['nvidia', 'disableCoreLimit']) !== true
+  ) {
+    report.error(
+      'devicePlugin.disableCoreLimit',
+      `HAMi ${context.release.minor} reads this from the device config. Add nvidia.disableCoreLimit to ${report.name('devices.rawConfig')}.`,
+    );
+  }
+  if (raw && overwriteEnv) {
+    report.warn(
+      'no-effect',
+      'devices.overwriteEnv',
+      `Has no effect, because ${report.name('devices.rawConfig')} replaces the whole file.`,
+    );
+  }
+
+  const seen = new Set<string>();
+  const managedResources = enabled.map(({ name, fields, extraResources }) => {
+    const unmanaged: readonly string[] = VENDORS[name].unmanaged ?? [];
+    const own = resourcesOf(fields).filter(([field]) => !unmanaged.includes(field));
+    // kube-scheduler refuses a name that is listed twice.
+    return [
+      name,
+      [...own.map(([, resource]) => resource), ...extraResources].filter((item) => !seen.has(item) && seen.add(item)),
+    ];
+  });
+  // A vendor with a flag is off without it. Any other is off only when its section is gone.
+  const written = vendors.filter((vendor) => vendor.enabled || VENDORS[vendor.name].flag);
+  return {
+    config:
+      raw ??
+      Object.fromEntries(
+        written.map((vendor) => [VENDORS[vendor.name].section ?? vendor.name, section(context, vendor)]),
+      ),
+    rawConfig,
+    flags: enabled.flatMap(({ name }) => VENDORS[name].flag ?? []),
+    managedResources: Object.fromEntries(managedResources),
+    allResources: unique([
+      ...seen,
+      ...enabled.flatMap(({ fields }) => resourcesOf(fields).map(([, resource]) => resource)),
+    ]),
+    nvidia: enabled.find(({ name }) => name === 'nvidia')?.fields,
+  };
+}
+
+/** Whether a vendor's setting is a field of the file. */
+function isField(name: string): boolean {
+  return name !== 'enabled' && name !== 'extraResources';
+}
+
+function resolveVendor(context: Context, name: VendorName, raw: Fields | undefined): ResolvedVendor {
+  const { release, report } = context;
+  const given = context.given(deviceSettings)[name] ?? {};
+  const { enabled, extraResources } = context.settings(deviceSettings)[name];
+  const typed = Object.fromEntries(Object.entries(given).filter(([field]) => isField(field)));
+  if (!enabled) report.unused(`devices.${name}`, given, 'this vendor is not enabled');
+  if (!enabled && VENDORS[name].builtInNames) {
+    report.note(
+      'built-in-vendor',
+      `devices.${name}.enabled`,
+      "HAMi's webhook knows this vendor's names regardless, and still gives such pods its scheduler.",
+    );
+  }
+  if (raw) {
+    const fields = rawVendorFields(context, raw, name, enabled ? typed : {});
+    return { name, enabled: enabled && fields !== undefined, fields: fields ?? {}, extraResources };
+  }
+  const forRefit =
+    name === 'nvidia' && context.settings(pluginSettings).numaRefit.enabled ? { enableNumaTopology: true } : {};
+  const rows: AnyRows = vendorSettings[name].rows;
+  const inRelease = Object.entries(rows).filter(([field, row]) => isField(field) && !lacks(release, row));
+  const defaults = Object.fromEntries(inRelease.map(([field, row]) => [field, row.default]));
+  const fields = { ...defaults, ...release.vendorDefaults[name], ...forRefit, ...typed };
+  return { name, enabled, fields, extraResources };
+}
+
+/** Each resource name among a vendor's fields and its chips', with the field that holds it. */
+function resourcesOf(fields: Fields): [field: string, resource: string][] {
+  const chips = Array.isArray(fields['configs']) ? fields['configs'].filter(isRecord) : [];
+  return [fields, ...chips]
+    .flatMap((owner) => Object.entries(owner))
+    .filter(
+      (entry): entry is [string, string] =>
+        entry[0].startsWith('resource') && typeof entry[1] === 'string' && entry[1] !== '',
+    );
+}
+
+function refuseSharedNames({ given, report }: Context, vendors: readonly ResolvedVendor[], raw: boolean): void {
+  const owners = new Map<string, { path: Path; given: boolean }>();
+  for (const { name, fields } of vendors) {
+    // Chips of one vendor may share a name.
+    for (const [field, resource] of resourcesOf({ ...fields, configs: undefined })) {
+      const owner = { path: ['devices', name, field], given: field in (given(deviceSettings)[name] ?? {}) };
+      const other = owners.get(resource);
+      owners.set(resource, owner);
+      if (other === undefined) continue;
+      const [blamed, named] = owner.given ? [owner, other] : [other, owner];
+      report.error(
+        raw ? 'devices.rawConfig' : blamed.path,
+        `${resource} is also ${report.name(named.path)}. Give each its own name.`,
+      );
+    }
+  }
+}
+
+function section(context: Context, { name, fields }: ResolvedVendor): unknown {
+  const { settings, release } = context;
+  const { overwriteEnv } = settings(deviceSettings);
+  if (name === 'iluvatar') return fields['configs'];
+  if (name === 'ascend')
+    return release.ascendSettingsPerChip ? ascendPerChip(context, fields, overwriteEnv) : { overwriteEnv, ...fields };
+  if (name !== 'nvidia') return fields;
+  const disableCoreLimit = (release.coreLimitInDeviceConfig && settings(pluginSettings).disableCoreLimit) || undefined;
+  return { ...fields, overwriteEnv, disableCoreLimit };
+}
+
+function ascendPerChip({ report, release }: Context, fields: Fields, overwriteEnv: boolean): Fields {
+  const { hamiVnpuMode, runtimeClassName, configs } = fields;
+  if (hamiVnpuMode === 'enpu') {
+    report.error('devices.ascend.hamiVnpuMode', `HAMi ${release.minor} has no mode enpu. Use template or hami-core.`);
+  }
+  return {
+    hamiVnpuCore: hamiVnpuMode === 'hami-core',
+    configs: (configs as readonly Fields[]).map((chip) => ({ ...chip, runtimeClassName, overwriteEnv })),
+  };
+}

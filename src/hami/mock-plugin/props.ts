@@ -1,0 +1,3 @@
+import type { AccountProps, ContainerProps, OptIn, PodProps } from '../common/props';
+
+export interface MockDevicePluginProps extends OptIn, PodProps, AccountProps, Omit<ContainerProps, 'extraArgs'> {}

@@ -1,0 +1,110 @@
+// Everything that differs between versions of HAMi. No other file compares versions: a setting's row only says `since`.
+import { ASCEND_CHIPS_2_11, MIG_PROFILES_2_11 } from './devices/chips';
+import type { VendorConfig, VendorName } from './devices/vendors';
+
+export interface HamiRelease {
+  readonly minor: string;
+  readonly defaultVersion: string;
+
+  /** /filter and /bind have a loopback listener of their own, and profiles another. */
+  readonly separateListeners: boolean;
+  /** The scheduler serves /refit. It must be told the plugin's ServiceAccount, and it reviews tokens and access. */
+  readonly authenticatesCallers: boolean;
+  readonly webhookOperations: readonly ('CREATE' | 'UPDATE')[];
+  readonly admissionReviewVersions: readonly string[];
+
+  /** The driver root may be `auto`, and the monitor reads it too. */
+  readonly findsDriver: boolean;
+  /** The plugin removes finished containers' caches, so it mounts their folder, and both containers are told of it. */
+  readonly cleansCaches: boolean;
+  /** The plugin remembers on the host which MIG instances it made. */
+  readonly keepsMigState: boolean;
+  /** The default of `devicePlugin.passDeviceSpecs`. */
+  readonly passesDeviceSpecs: boolean;
+  /** The default of `devicePlugin.monitor.probes`. */
+  readonly probesMonitor: boolean;
+  /** The monitor is given its address even when that is the usual one. */
+  readonly statesMonitorAddress: boolean;
+  /** `config.json` entries may select nodes by label or by `*`. */
+  readonly nodeConfigSelectors: boolean;
+  /** The plugin ignores `--disable-core-limit`, and reads the device config instead. */
+  readonly coreLimitInDeviceConfig: boolean;
+  /** Labels that the plugin sets on its Node. */
+  readonly pluginNodeLabels: readonly string[];
+
+  /** Ascend's runtime class and environment setting stand on each chip, and its mode is a boolean. */
+  readonly ascendSettingsPerChip: boolean;
+  /** Where this release differs from the defaults in `devices/settings.ts`. */
+  readonly vendorDefaults: { readonly [Name in VendorName]?: VendorConfig<Name> };
+
+  /** In HAMi's chart, `customresources` adds to these vendors' own names, and replaces the others'. */
+  readonly chartAddsResourcesOf: readonly VendorName[];
+  /** HAMi's chart takes kube-scheduler and certgen from other repositories than we do. */
+  readonly chartHasOtherImages: boolean;
+}
+
+const V2_10 = {
+  minor: '2.10',
+  defaultVersion: '2.10.0',
+  separateListeners: false,
+  authenticatesCallers: false,
+  // Its webhook would reject every update of a bound GPU pod.
+  webhookOperations: ['CREATE'],
+  admissionReviewVersions: ['v1beta1'],
+  findsDriver: false,
+  cleansCaches: false,
+  keepsMigState: false,
+  passesDeviceSpecs: false,
+  probesMonitor: false,
+  statesMonitorAddress: false,
+  nodeConfigSelectors: false,
+  coreLimitInDeviceConfig: true,
+  pluginNodeLabels: [],
+  ascendSettingsPerChip: true,
+  vendorDefaults: {},
+  chartAddsResourcesOf: ['nvidia', 'cambricon', 'hygon', 'metax'],
+  chartHasOtherImages: true,
+} as const satisfies HamiRelease;
+
+const V2_11 = {
+  minor: '2.11',
+  defaultVersion: '2.11.0',
+  separateListeners: true,
+  authenticatesCallers: true,
+  webhookOperations: ['CREATE', 'UPDATE'],
+  admissionReviewVersions: ['v1', 'v1beta1'],
+  findsDriver: true,
+  cleansCaches: true,
+  keepsMigState: true,
+  passesDeviceSpecs: true,
+  probesMonitor: true,
+  statesMonitorAddress: true,
+  nodeConfigSelectors: true,
+  coreLimitInDeviceConfig: false,
+  pluginNodeLabels: ['hami.io/lupine-server'],
+  ascendSettingsPerChip: false,
+  vendorDefaults: {
+    nvidia: { migProfileAllowlist: MIG_PROFILES_2_11 },
+    hygon: {
+      resourceCountName: 'hygon.com/hcunum',
+      resourceMemoryName: 'hygon.com/hcumem',
+      resourceCoreName: 'hygon.com/hcucores',
+    },
+    ascend: { configs: ASCEND_CHIPS_2_11 },
+  },
+  chartAddsResourcesOf: [...V2_10.chartAddsResourcesOf, 'enflame', 'kunlun', 'vastai', 'biren'],
+  chartHasOtherImages: false,
+} as const satisfies HamiRelease;
+
+/** Oldest first. */
+export const HAMI_RELEASES = [V2_10, V2_11] as const;
+export const DEFAULT_RELEASE: HamiRelease = V2_11;
+
+export type Minor = (typeof HAMI_RELEASES)[number]['minor'];
+
+const ORDER: readonly string[] = HAMI_RELEASES.map(({ minor }) => minor);
+
+/** Whether a release is older than a setting. */
+export function lacks(release: HamiRelease, { since }: { readonly since?: string }): boolean {
+  return since !== undefined && ORDER.indexOf(release.minor) < ORDER.indexOf(since);
+}
