@@ -9,7 +9,7 @@ import { devDependencies, peerDependencies } from '../package.json';
 
 const ROOT = join(__dirname, '..');
 const SHIPPED =
-  /^(package\.json|README\.md|LICENSE|values\.schema\.json|dist\/lib\/(src|imports)\/.*\.(js|d\.ts)|dist\/cli\/[\w.-]+)$/;
+  /^(package\.json|README\.md|LICENSE|values\.schema\.json|(docs|examples)\/.*|dist\/lib\/(src|imports)\/.*\.(js|d\.ts)|dist\/cli\/[\w.-]+)$/;
 const TOOLS = ['cdk8s', 'constructs', 'typescript', 'jest', 'ts-jest', '@types/jest', '@types/node'] as const;
 
 function run(folder: string, program: string, ...args: string[]): string {

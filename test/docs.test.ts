@@ -70,6 +70,14 @@ test.each(PAGES)('%s has only blocks of known kinds, and links that lead somewhe
   expect(dead.map(([link]) => link)).toEqual([]);
 });
 
+test('the package holds every page, and all that they link to', () => {
+  const shipped = [...JSON.parse(readPage('package.json')).files, 'README.md', 'LICENSE'];
+  const linked = PAGES.flatMap((page) =>
+    [...readPage(page).matchAll(/\]\((?!https:)([^)#]+)/g)].map(([, path]) => join(dirname(page), path)),
+  );
+  expect([...PAGES, ...linked].filter((path) => !shipped.includes(path.split('/')[0]))).toEqual([]);
+});
+
 describe('the README', () => {
   test('shows the graph of the default install', async () => {
     const { stdout } = await cli(['synth', '--kube-version', KUBE_VERSION]);

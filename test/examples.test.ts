@@ -81,12 +81,39 @@ test('confine-nvidia-dra and confine-nfd', async () => {
 
 test('pull-request-check', async () => {
   const project = example('pull-request-check');
-  const [check, upload] = parse(project.read('check.yaml')).jobs.check.steps.slice(-2);
-  await project.shell('cdk8s-hami synth --kube-version v1.34.3 -o manifests');
-  expect((await project.shell(check.run)).code).toBe(0);
+  cpSync(join(ROOT, 'examples/fleet'), project.folder, { recursive: true });
+  project.standIn('gh', '[[ $1 == pr && $2 == comment && $4 == --body-file ]] && cp "$5" posted.md');
+  project.standIn('npx', 'shift; exec "$@"');
+  const steps = parse(project.read('check.yaml')).jobs.check.steps;
+  const failingSteps = async () => {
+    const failing = [];
+    for (const { name, run } of steps.filter((step: any) => step.name)) {
+      if ((await project.shell(`GITHUB_STEP_SUMMARY=summary.md NUMBER=1\n${run}`)).code !== 0) failing.push(name);
+    }
+    await project.shell('git worktree remove --force .base');
+    return failing;
+  };
+  const commit = `${project.read('fleet.yaml').match(/cdk8s-hami .*/)}
+    git add clusters; git -c user.name=test -c user.email=test@example.com commit --no-gpg-sign -m change`;
+  await project.shell(`git init; ${commit}; sed -i 's/deviceSplitCount: 4/deviceSplitCount: 5/' base.yaml; ${commit}`);
+  expect(await failingSteps()).toEqual([]);
+  expect(project.read('posted.md')).toMatch(/<code>eu-1<\/code>, <code>edge-7<\/code>[^]*deviceSplitCount: 4 -> 5/);
+  expect(project.read('summary.md')).toMatch(/would change[^]*kube-scheduler:v1.33.4/);
 
-  await project.shell('rm manifests/configmap-hami-scheduler.yaml');
-  expect((await project.shell(check.run)).code).toBe(1);
+  await project.shell('rm clusters/eu-1/configmap-hami-scheduler.yaml');
+  expect(await failingSteps()).toEqual([expect.stringContaining('up to date'), 'Each cluster is consistent']);
+  const upload = steps.find(({ uses }: any) => uses?.includes('upload-sarif'));
   const [{ locations }] = JSON.parse(project.read(upload.with.sarif_file)).runs[0].results;
-  expect(locations[0].physicalLocation.artifactLocation.uri).toBe('manifests/deployment-hami-scheduler.yaml');
+  expect(locations[0].physicalLocation.artifactLocation.uri).toBe('clusters/eu-1/deployment-hami-scheduler.yaml');
+});
+
+test('the pre-commit hooks pass on the fleet example, and fail once a file is gone', async () => {
+  const project = example('fleet');
+  const hooks = parse(readFileSync(join(ROOT, '.pre-commit-hooks.yaml'), 'utf8'));
+  const codes = () =>
+    Promise.all(hooks.map(async ({ entry, args }: any) => (await project.shell([entry, ...args].join(' '))).code));
+  await project.runHeader('fleet.yaml');
+  expect(await codes()).toEqual([0, 0]);
+  await project.shell('rm clusters/eu-1/configmap-hami-scheduler.yaml');
+  expect(await codes()).toEqual([1, 1]);
 });

@@ -7,7 +7,7 @@ export interface ClusterFlags {
   readonly kubeconfig?: string;
   readonly context?: string;
   readonly requestTimeout: number;
-  readonly format: 'text' | 'json';
+  readonly format: 'text' | 'json' | 'markdown';
 }
 
 const MAX_TIMEOUT_SECONDS = 3600;
@@ -18,12 +18,12 @@ function parseSeconds(text: string): number {
   throw new InvalidArgumentError(`Give a number of seconds above 0 and up to ${MAX_TIMEOUT_SECONDS}.`);
 }
 
-export function withClusterFlags(command: Command): Command {
+export function withClusterFlags(command: Command, formats: readonly ClusterFlags['format'][]): Command {
   return command
     .option('--kubeconfig <file>', "the kubeconfig (default: $KUBECONFIG, ~/.kube/config, or the pod's account)")
     .option('--context <name>', "the kubeconfig's context (default: its current one)")
     .option('--request-timeout <seconds>', 'how long to wait for the login and for each reply', parseSeconds, 30)
-    .addOption(new Option('--format <format>', 'the form of the report').choices(['text', 'json']).default('text'));
+    .addOption(new Option('--format <format>', 'the form of the report').choices(formats).default('text'));
 }
 
 /** Does some work on the cluster that the flags choose. If it cannot be read, the command ends with one line. */

@@ -1,20 +1,21 @@
 import { join } from 'node:path';
-import { FolderError } from '../output/folder/error';
 import { Command, RECORD } from '../output/folder/record';
 import type { Difference, Files } from '../output/folder/survey';
 import { checkFolder, writeFolder } from '../output/folder/write';
+import { explainingFailure } from './folder-failure';
 import { EXIT, Failure, Io } from './io';
-import { describeSystemError } from './read-input';
 
 export interface Destination {
   readonly output: string;
   readonly check?: boolean;
+  /** The one subfolder that the files are for. Earlier output outside it stays. */
+  readonly only?: string;
 }
 
 /** Writes files to the folder of `-o`. With `--check` it lists what is stale instead, and then ends the command. */
-export function deliver(files: Files, command: Command, { output, check }: Destination, io: Io): void {
+export function deliver(files: Files, command: Command, { output, check, only }: Destination, io: Io): void {
   const differences = explainingFailure(output, check ? 'read' : 'write', () =>
-    (check ? checkFolder : writeFolder)(output, files, command),
+    (check ? checkFolder : writeFolder)(output, files, command, only),
   );
   if (differences.length === 0) return io.err(`${output} is up to date.\n`);
   if (!check) return io.err(`${output}: ${summary(differences)}.\n`);
@@ -26,18 +27,4 @@ function summary(differences: readonly Difference[]): string {
   const count = (wanted: Difference['state']): number =>
     differences.filter(({ path, state }) => state === wanted && path !== RECORD).length;
   return `${count('missing')} added, ${count('changed')} changed, ${count('obsolete')} removed`;
-}
-
-function explainingFailure<T>(folder: string, verb: string, work: () => T): T {
-  try {
-    return work();
-  } catch (error) {
-    if (error instanceof FolderError) throw new Failure(EXIT.unusable, error.message);
-    const { syscall, path = folder } = error as NodeJS.ErrnoException;
-    if (syscall === undefined) throw error;
-    throw new Failure(
-      EXIT.unusable,
-      `Cannot ${verb} ${folder}: ${describeSystemError(error)} (${syscall} ${path}). Mend that, or give another folder.`,
-    );
-  }
 }

@@ -13,6 +13,10 @@ export function takesColour(isTerminal: boolean): boolean {
   return isTerminal && !process.env.NO_COLOR;
 }
 
+export function toJsonText(report: unknown): string {
+  return `${JSON.stringify(report, null, 2)}\n`;
+}
+
 export const EXIT = {
   done: 0,
   /** The input was understood and is wrong. */

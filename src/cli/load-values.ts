@@ -26,6 +26,10 @@ function fromSetFlag(flag: '--set' | '--set-string', text: string): ValuesFile {
   );
 }
 
+export function readsStandardInput({ values = [] }: InputOptions): boolean {
+  return values.includes('-');
+}
+
 /** Reads the files and flags that describe an install, in Helm's order. */
 export async function loadValues(options: InputOptions, io: Io): Promise<ValuesInput> {
   const { values = [], set = [], setString = [], allowUnknownKeys } = options;

@@ -1,4 +1,5 @@
 import { Command, CommanderError } from 'commander';
+import { printable } from '../checks/report/text';
 import { registerCheck } from './commands/check';
 import { registerDiff } from './commands/diff';
 import { registerExplain } from './commands/explain';
@@ -37,7 +38,7 @@ export async function run(args: readonly string[], io: Io): Promise<ExitCode> {
   } catch (error) {
     if (error instanceof CommanderError) return error.exitCode === 0 ? EXIT.done : EXIT.unusable;
     if (!(error instanceof Failure)) throw error;
-    if (error.message) io.err(`error: ${error.message}\n`);
+    if (error.message) io.err(`error: ${printable(error.message)}\n`);
     return error.exitCode;
   }
 }

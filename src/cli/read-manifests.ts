@@ -27,7 +27,7 @@ export async function readManifests(paths: readonly string[], io: Io): Promise<D
   return documents;
 }
 
-function filesAt(path: string): string[] {
+export function filesAt(path: string): string[] {
   try {
     return path === '-' ? [path] : manifestFiles(path);
   } catch (error) {

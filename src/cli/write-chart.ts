@@ -2,11 +2,12 @@ import { InvalidSettingsError, Report } from '../settings/report';
 import { chartFiles } from '../output/chart/chart';
 import type { ChartOptions } from './commands/chart';
 import { deliver } from './deliver';
+import { renderOne } from './fleet';
 import { EXIT, Failure, Io } from './io';
-import { formatNotices, render } from './render';
+import { formatNotices } from './render';
 
 export async function writeChart(options: ChartOptions, io: Io): Promise<void> {
-  const { installation } = await render(options, io);
+  const { installation } = await renderOne(options, io);
   const report = new Report();
   report.waive(installation.general.checks.waivers);
   try {

@@ -18,6 +18,8 @@ export type FleetLayer = FileReference | ValuesFile;
 
 export interface Cluster extends Required<Pick<ValuesInput, 'given' | 'labels'>> {
   readonly name: string;
+  /** The kubeconfig's context. It is the cluster's name unless the entry gives one, and never the current context. */
+  readonly context: string;
   readonly layers: readonly FleetLayer[];
   /** What is wrong with its entry. */
   readonly errors: readonly Notice[];
@@ -71,13 +73,14 @@ function readCluster(reader: Reader, name: string, node: YamlNode, twin: string 
   } else if (twin !== undefined) {
     reader.error(node, path, `Would share a folder with ${twin} where file names ignore case. Rename one.`);
   }
-  const fields = reader.fields(node, path, [...GIVEN, 'values']);
+  const fields = reader.fields(node, path, [...GIVEN, 'context', 'values']);
   const given = GIVEN.flatMap((prop) => {
     const value = reader.text(fields.get(prop), [...path, prop]);
     return value ? [[prop, value]] : [];
   });
   const layers = reader.layers(fields.get('values'), [...path, 'values']);
-  return { name, given: Object.fromEntries(given), labels: LABELS, layers, errors: reader.errors };
+  const context = reader.text(fields.get('context'), [...path, 'context'])?.text || name;
+  return { name, context, given: Object.fromEntries(given), labels: LABELS, layers, errors: reader.errors };
 }
 
 function isAbsent(node: YamlNode): boolean {

@@ -2,12 +2,11 @@ import { Command, InvalidArgumentError, Option } from 'commander';
 import { parseExternal } from '../../checks/external';
 import type { ExternalObject, Waiver } from '../../checks/options';
 import { HOW_TO_FIND_KUBE_VERSION } from '../../manifest/kube-version';
-import { EXIT, Failure, Io, takesColour } from '../io';
-import { VERSION } from '../version';
+import type { ReportFlags } from '../check';
+import { withCluster } from '../inputs';
+import { EXIT, Failure, Io } from '../io';
 
-interface Flags {
-  readonly format: 'text' | 'json' | 'sarif';
-  readonly strict?: boolean;
+interface Flags extends ReportFlags {
   readonly kubeVersion?: string;
   readonly hamiVersion?: string;
   readonly external?: ExternalObject[];
@@ -15,9 +14,10 @@ interface Flags {
 }
 
 export function registerCheck(program: Command, io: Io): void {
-  program
-    .command('check')
-    .description('Check that the links between Kubernetes objects hold, in any manifests.')
+  withCluster(program.command('check'))
+    .description(
+      'Check that the links between Kubernetes objects hold, in any manifests. A fleet is checked cluster by cluster.',
+    )
     .argument('<path...>', 'YAML or JSON files, folders of them, or - for standard input')
     .addOption(
       new Option('--format <format>', 'the form of the report').choices(['text', 'json', 'sarif']).default('text'),
@@ -35,7 +35,7 @@ export function registerCheck(program: Command, io: Io): void {
     )
     .option('--waive <rule=reason>', "accept a rule's findings; repeatable", addWaiver)
     .addHelpText('after', '\nExample:\n  helm template hami hami-charts/hami -n kube-system | cdk8s-hami check -')
-    .action((paths: string[], flags: Flags) => check(paths, flags, io));
+    .action((paths: string[], flags: Flags) => runCheck(paths, flags, io));
 }
 
 function addExternal(text: string, earlier: ExternalObject[] = []): ExternalObject[] {
@@ -53,10 +53,9 @@ function addWaiver(text: string, earlier: Waiver[] = []): Waiver[] {
   return [...earlier, { rule, reason }];
 }
 
-async function check(paths: readonly string[], flags: Flags, io: Io): Promise<void> {
-  const [{ readManifests }, { checkLocated }, { kubeMinorOf }, { hamiMinorOf, KNOWN_VERSIONS }] = await Promise.all([
-    import('../read-manifests'),
-    import('../../checks/run'),
+async function runCheck(paths: readonly string[], flags: Flags, io: Io): Promise<void> {
+  const [{ check }, { kubeMinorOf }, { hamiMinorOf, KNOWN_VERSIONS }] = await Promise.all([
+    import('../check'),
     import('../../checks/target'),
     import('../../checks/hami/workloads/platform'),
   ]);
@@ -68,20 +67,5 @@ async function check(paths: readonly string[], flags: Flags, io: Io): Promise<vo
   if (hamiVersion !== undefined && hamiMinorOf(hamiVersion) === undefined) {
     throw new Failure(EXIT.unusable, `--hami-version "${hamiVersion}" is not known. Give one of ${KNOWN_VERSIONS}.`);
   }
-  const documents = await readManifests(paths, io);
-  const findings = checkLocated(documents.objects, { kubeVersion, hamiVersion, external, waivers }, (object, path) =>
-    documents.locate(object, path),
-  );
-  if (flags.format === 'text') {
-    const { formatFindings } = await import('../../checks/report/text');
-    const count = documents.objects.length;
-    const colour = takesColour(io.outIsTerminal);
-    io.out(formatFindings(findings, { colour }) || `No findings in ${count} ${count === 1 ? 'object' : 'objects'}.\n`);
-  } else {
-    const { toSarif } = await import('../../checks/report/sarif');
-    io.out(`${JSON.stringify(flags.format === 'sarif' ? toSarif(findings, VERSION) : { findings }, null, 2)}\n`);
-  }
-  if (findings.some(({ severity }) => severity === 'error' || (flags.strict && severity === 'warning'))) {
-    throw new Failure(EXIT.wrong);
-  }
+  await check(paths, { kubeVersion, hamiVersion, external, waivers }, flags, io);
 }

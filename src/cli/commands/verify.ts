@@ -1,7 +1,13 @@
 import { Command, InvalidArgumentError } from 'commander';
-import type { VerifyOptions } from '../../cluster/verify/verify';
-import { ClusterFlags, onCluster, withClusterFlags } from '../cluster-flags';
-import { EXIT, Failure, Io, takesColour } from '../io';
+import { withClusterFlags } from '../cluster-flags';
+import { withFleet } from '../inputs';
+import type { Io } from '../io';
+import type { VerifyFlags } from '../verify';
+
+const EXAMPLES = `
+Examples:
+  cdk8s-hami verify --context production -n hami-system
+  cdk8s-hami verify --fleet fleet.yaml`;
 
 function parseNamespace(text: string): string {
   if (/^[a-z0-9]([a-z0-9-]{0,61}[a-z0-9])?$/.test(text)) return text;
@@ -15,16 +21,7 @@ export function registerVerify(program: Command, io: Io): void {
     .option('--release <name>', 'the release, if there are several')
     .option('-n, --namespace <name>', "HAMi's namespace (default: look in all)", parseNamespace)
     .option('--pod-namespace <name>', 'where to try a GPU pod (default: one that the webhook covers)', parseNamespace);
-  withClusterFlags(command)
-    .addHelpText('after', '\nExample:\n  cdk8s-hami verify --context production -n hami-system')
-    .action(async (flags: VerifyOptions & ClusterFlags) => {
-      const [{ verify }, { formatVerify }] = await Promise.all([
-        import('../../cluster/verify/verify'),
-        import('../../cluster/verify/report'),
-      ]);
-      const report = await onCluster(flags, (cluster) => verify(cluster, flags));
-      const colour = takesColour(io.outIsTerminal);
-      io.out(flags.format === 'json' ? `${JSON.stringify(report, null, 2)}\n` : formatVerify(report, { colour }));
-      if (report.checks.some(({ status }) => status === 'failed')) throw new Failure(EXIT.wrong);
-    });
+  withClusterFlags(withFleet(command), ['text', 'json'])
+    .addHelpText('after', EXAMPLES)
+    .action(async (flags: VerifyFlags) => (await import('../verify')).runVerify(flags, io));
 }

@@ -1,7 +1,7 @@
 // The record of the files that we wrote. Users commit it, so its format is kept for ever: see docs/gitops.md.
-import { lstatSync, readFileSync } from 'node:fs';
+import { existsSync, lstatSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { isRecord } from '../../util/data';
+import { isRecord, unique } from '../../util/data';
 import { FolderError } from './error';
 
 /** Without an extension, so that no tool takes it for a manifest. */
@@ -22,6 +22,23 @@ export function isInside(path: unknown): path is string {
 
 /** The paths that an earlier run wrote, or nothing if there was none. */
 export function readRecord(folder: string, command: Command): ReadonlySet<string> | undefined {
+  const record = parseRecord(folder);
+  if (record !== undefined && record.owner !== command) {
+    throw new FolderError(
+      `${folder} holds the output of "${record.owner}", which "${command}" would remove. Give another folder, or empty this one.`,
+    );
+  }
+  return record && new Set(record.files);
+}
+
+/** The clusters that `synth --fleet` wrote to a folder. Nothing for any other path. */
+export function recordedClusters(path: string): string[] | undefined {
+  const record = existsSync(join(path, RECORD)) ? parseRecord(path) : undefined;
+  if (record?.owner !== ('synth --fleet' satisfies Command)) return undefined;
+  return unique(record.files.map((file) => file.replace(/\/.*/s, '')));
+}
+
+function parseRecord(folder: string): { owner: string; files: string[] } | undefined {
   const file = join(folder, RECORD);
   const stats = lstatSync(file, { throwIfNoEntry: false });
   if (stats === undefined) return undefined;
@@ -35,12 +52,7 @@ export function readRecord(folder: string, command: Command): ReadonlySet<string
       `${file} is damaged, so it is not known which files were generated. Restore it, or delete it and those files.`,
     );
   }
-  if (owner !== command) {
-    throw new FolderError(
-      `${folder} holds the output of "${owner}", which "${command}" would remove. Give another folder, or empty this one.`,
-    );
-  }
-  return new Set(files);
+  return { owner, files };
 }
 
 function parseJson(text: string): unknown {

@@ -1,4 +1,5 @@
 import { diffSuite } from './diff-suite';
+import { fleetSuite } from './fleet-suite';
 import { Live } from './support';
 import { takeoverSuite } from './takeover-suite';
 import { verifySuite } from './verify-suite';
@@ -10,4 +11,5 @@ afterAll(() => live.plane?.stop());
 // First, while no other release's webhook is in the way of its pods.
 describe('verify', () => verifySuite(live));
 describe('diff', () => diffSuite(live));
+describe('fleet', () => fleetSuite(live));
 describe('takeover', () => takeoverSuite(live));
