@@ -11,6 +11,7 @@ const MAY_IMPORT = {
   policies: ['util', 'manifest', 'settings', 'kube'],
   checks: ['util', 'yaml', 'manifest'],
   guard: ['util', 'yaml', 'settings', 'kube', 'checks'],
+  requests: ['util', 'settings', 'checks'],
   hami: ['util', 'yaml', 'manifest', 'settings', 'kube', 'policies', 'checks', 'guard'],
   values: ['util', 'yaml', 'manifest', 'settings', 'hami'],
   output: ['util', 'yaml', 'manifest', 'settings', 'checks', 'hami'],
@@ -18,7 +19,7 @@ const MAY_IMPORT = {
   cluster: ['util', 'yaml', 'manifest', 'checks', 'diff'],
   testing: ['util', 'yaml', 'manifest', 'checks'],
 };
-const MAY_USE_CDK8S = ['kube', 'policies', 'guard', 'hami', 'output'];
+const MAY_USE_CDK8S = ['kube', 'policies', 'guard', 'requests', 'hami', 'output'];
 
 const importDirections = Object.entries(MAY_IMPORT).map(([folder, allowed]) => {
   const barred = [...Object.keys(MAY_IMPORT), 'cli'].filter((other) => other !== folder && !allowed.includes(other));

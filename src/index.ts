@@ -18,6 +18,7 @@ export type {
 export type { ContainerProps, ImageProps, PodProps, ServiceProps } from './hami/common/props';
 
 export * from './policies';
+export * from './requests';
 
 export { ConsistencyChecks } from './guard/consistency-checks';
 export type { ConsistencyChecksProps } from './guard/consistency-checks';

@@ -1,7 +1,7 @@
 // A user's app: an ES module that mixes the package with two versions of cdk8s-plus.
 import assert from 'node:assert/strict';
-import { App, Chart } from 'cdk8s';
-import { checkManifests, Hami, type HamiProps, NodeAgentPolicy } from 'cdk8s-hami';
+import { App, Chart, Size } from 'cdk8s';
+import { checkManifests, Hami, type HamiProps, NodeAgentPolicy, requestGpu } from 'cdk8s-hami';
 import { admit, findObject } from 'cdk8s-hami/testing';
 import * as plus28 from 'cdk8s-plus-28';
 import * as plus33 from 'cdk8s-plus-33';
@@ -27,6 +27,12 @@ new plus33.NetworkPolicy(chart, 'new', { metadata: { namespace: 'ml' } }).addEgr
   [plus33.NetworkPolicyPort.tcp(hami.scheduler.ports.metrics)],
 );
 new plus28.NetworkPolicy(chart, 'old', { metadata: { namespace: 'ml' } }).addEgressRule(hami.scheduler.podSelector);
+for (const [id, { Job }] of Object.entries({ plus28, plus33 })) {
+  const job = new Job(chart, id, { metadata: { name: id }, containers: [{ image: 'a/b' }] });
+  requestGpu(job, { hami, memory: Size.gibibytes(8) });
+  const [container] = findObject(chart, 'Job', id).spec.template.spec?.containers ?? [];
+  assert.equal(container?.resources?.limits?.['nvidia.com/gpumem'], 8192);
+}
 app.synth();
 
 const pod = findObject(chart, 'DaemonSet').spec.template.spec;

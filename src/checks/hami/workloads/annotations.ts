@@ -106,13 +106,20 @@ const ANNOTATIONS: readonly Annotation[] = [
   ...selecting('hami.io', 'xpu-uuid'),
 ];
 
+function readIn(minor: number): Annotation[] {
+  return ANNOTATIONS.filter(({ since = 0, until = Infinity }) => minor >= since && minor <= until);
+}
+
+export function annotationIn(minor: number, key: string): Annotation | undefined {
+  return readIn(minor).find((annotation) => annotation.key === key);
+}
+
 /** The annotations that a platform reads, by key. */
 export const annotationsOf = memoize(({ minor, devices }: Platform): ReadonlyMap<string, Annotation> => {
   const ofChips = devices
     .flatMap(({ config }) => config.get('commonWord').text ?? [])
     .flatMap((chip) => selecting('hami.io', `${chip}-uuid`));
-  const read = ANNOTATIONS.filter(({ since = 0, until = Infinity }) => minor >= since && minor <= until);
-  return new Map([...read, ...ofChips].map((annotation) => [annotation.key, annotation]));
+  return new Map([...readIn(minor), ...ofChips].map((annotation) => [annotation.key, annotation]));
 });
 
 export function annotationInAnyVersion(key: string): Annotation | undefined {
