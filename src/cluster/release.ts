@@ -18,7 +18,7 @@ const INSTALLED_KINDS: readonly KindName[] = [
   ...(['Deployment', 'DaemonSet', 'Job', 'Service', 'ConfigMap', 'NetworkPolicy', 'PodDisruptionBudget'] as const),
   ...(['ServiceAccount', 'Role', 'RoleBinding', 'ClusterRole', 'ClusterRoleBinding'] as const),
   ...(['MutatingWebhookConfiguration', 'ValidatingAdmissionPolicy', 'ValidatingAdmissionPolicyBinding'] as const),
-  ...(['Certificate', 'Issuer', 'ServiceMonitor', 'SecurityContextConstraints'] as const),
+  ...(['Certificate', 'Issuer', 'ServiceMonitor', 'PrometheusRule', 'SecurityContextConstraints'] as const),
 ];
 
 export function belongsTo(resource: Resource, { name, namespace, app }: Release): boolean {

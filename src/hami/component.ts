@@ -3,12 +3,14 @@ import type { AnyRows } from '../settings/setting';
 import type { NodeAgent } from './common/resolve';
 import type { Context, HamiReport, SharedFacts } from './context';
 import type { Devices } from './devices/resolve';
+import type { Monitoring } from './monitoring/resolve';
 import type { Platform } from './platform/resolve';
 
 /** What every construct may read. A component's needs.ts adds the other components that it reads. */
 export interface Install extends SharedFacts {
   readonly platform: Platform;
   readonly devices: Devices;
+  readonly monitoring: Monitoring;
   /** The node agents that are switched on. */
   readonly agents: readonly NodeAgent[];
 }

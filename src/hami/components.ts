@@ -1,6 +1,7 @@
 import { devicePlugin } from './device-plugin';
 import { devices } from './devices';
 import { mockDevicePlugin } from './mock-plugin';
+import { monitoring } from './monitoring';
 import { platform } from './platform';
 import { scheduler } from './scheduler';
 import { tls } from './tls';
@@ -15,4 +16,5 @@ export const COMPONENTS = {
   mockDevicePlugin,
   webhook,
   tls,
+  monitoring,
 };

@@ -3,6 +3,7 @@ import type { Notice } from '../settings/report';
 import type { DevicePluginProps } from './device-plugin/props';
 import type { DevicesProps } from './devices/props';
 import type { MockDevicePluginProps } from './mock-plugin/props';
+import type { MonitoringProps } from './monitoring/props';
 import type { AdmissionPoliciesProps, OpenShiftProps, SelinuxProps } from './platform/props';
 import type { SchedulerProps } from './scheduler/props';
 import type { TlsProps } from './tls/props';
@@ -11,6 +12,7 @@ import type { WebhookProps } from './webhook/props';
 export type * from './device-plugin/props';
 export type * from './devices/props';
 export type * from './mock-plugin/props';
+export type * from './monitoring/props';
 export type * from './platform/props';
 export type * from './scheduler/props';
 export type * from './tls/props';
@@ -90,9 +92,14 @@ export interface HamiProps {
   readonly admissionPolicies?: AdmissionPoliciesProps;
   /**
    * Whether to generate ServiceMonitors for the Prometheus Operator.
-   * @default false
+   * @default - true with the alerts or the dashboard
    */
   readonly serviceMonitors?: boolean;
+  /**
+   * The ServiceMonitors' settings, alerts and a dashboard.
+   * @default - no alerts and no dashboard
+   */
+  readonly monitoring?: MonitoringProps;
   /**
    * Whether metrics are served under their old names too.
    * @default false

@@ -32,6 +32,11 @@ export interface HamiRelease {
   /** Labels that the plugin sets on its Node. */
   readonly pluginNodeLabels: readonly string[];
 
+  /** The scheduler exports `hami_scheduler_is_leader`. */
+  readonly exportsLeader: boolean;
+  /** The scheduler exports `hami_resource_quota_limit`. HAMi 2.9 has the limit only as a label. */
+  readonly exportsQuotaLimits: boolean;
+
   /** Ascend's runtime class and environment setting stand on each chip, and its mode is a boolean. */
   readonly ascendSettingsPerChip: boolean;
   /** Where this release differs from the defaults in `devices/settings.ts`. */
@@ -60,6 +65,8 @@ const V2_10 = {
   nodeConfigSelectors: false,
   coreLimitInDeviceConfig: true,
   pluginNodeLabels: [],
+  exportsLeader: false,
+  exportsQuotaLimits: true,
   ascendSettingsPerChip: true,
   vendorDefaults: {},
   chartAddsResourcesOf: ['nvidia', 'cambricon', 'hygon', 'metax'],
@@ -82,6 +89,8 @@ const V2_11 = {
   nodeConfigSelectors: true,
   coreLimitInDeviceConfig: false,
   pluginNodeLabels: ['hami.io/lupine-server'],
+  exportsLeader: true,
+  exportsQuotaLimits: true,
   ascendSettingsPerChip: false,
   vendorDefaults: {
     nvidia: { migProfileAllowlist: MIG_PROFILES_2_11 },

@@ -52,7 +52,7 @@ export const generalSettings = {
     } satisfies Settings<ImagesProps>,
     { key: 'global' },
   ),
-  serviceMonitors: { is: boolean, default: false, key: 'prometheus.enabled' },
+  serviceMonitors: { is: boolean, key: 'prometheus.enabled' },
   legacyMetrics: { is: boolean, default: false },
   patches: { is: z.array(patch), default: [] },
   checks: section({

@@ -33,6 +33,7 @@ export const NOTICES = {
   'refit-conditions': 'NUMA refit acts only on some pods and nodes',
   'certificate-hosts': 'The names that your own certificate must cover',
   'webhook-fails-open': 'An old certgen makes the webhook fail open',
+  'monitoring-gap': 'An alert or the dashboard lacks the metrics that it needs',
   'misprinted-string': 'cdk8s writes a string so that kubectl misreads it',
 } as const;
 

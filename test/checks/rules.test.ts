@@ -8,6 +8,7 @@ import { HAMI_VALUES } from './cases/hami-values';
 import { IDENTITY } from './cases/identity';
 import { INPUT } from './cases/input';
 import { LIMITS } from './cases/limits';
+import { METRICS } from './cases/metrics';
 import { NETWORK } from './cases/network';
 import { PORTS } from './cases/ports';
 import { TLS } from './cases/tls';
@@ -22,6 +23,7 @@ const CASES = {
   ...ADMISSION,
   ...HAMI,
   ...WORKLOADS,
+  ...METRICS,
   ...DRA,
   ...INPUT,
   ...HAMI_VALUES,

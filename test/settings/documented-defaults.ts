@@ -19,6 +19,9 @@ export const CONSTRUCTS: Record<string, object> = {
 /** The props without which those that start so would have no effect, and any default would pass. */
 export const CONTEXTS: Record<string, Values> = {
   'Hami.mockDevicePlugin.': { mockDevicePlugin: {} },
+  'Hami.monitoring.serviceMonitor': { serviceMonitors: true },
+  'Hami.monitoring.alerts.': { 'monitoring.alerts': {}, 'tls.source': 'cert-manager' },
+  'Hami.monitoring.dashboard.': { 'monitoring.dashboard': {} },
   'Hami.openshift.': { namespace: 'gpu', openshift: {} },
   'Hami.selinux.': { selinux: {} },
   'Hami.tls.': { 'tls.source': 'certgen' },
@@ -114,6 +117,10 @@ export const PROSE: Record<string, [value: unknown, given?: Values][]> = {
   'AscendProps.runtimeClassName': [['']],
   'NvidiaProps.enableNumaTopology': [[false], [true, { 'devicePlugin.numaRefit': true }]],
 
+  'HamiProps.serviceMonitors': [[false], [true, { 'monitoring.alerts': true }]],
+  'ServiceMonitorProps.honorLabels': [[false], [true, { 'monitoring.dashboard': true }]],
+  'DashboardProps.namespace': [['kube-system']],
+
   'DraDeviceClass.name': [['gpu.example.com', { deviceClass: {} }]],
   'KubeletGrantProps.subjects': [[[{ kind: 'Group', name: 'system:nodes' }]]],
 };
@@ -138,6 +145,7 @@ export const NOT_A_VALUE: Record<string, string> = {
   'DevicePluginProps.gdrcopy': NO_FLAG,
   'DevicePluginProps.gds': NO_FLAG,
   'DevicePluginProps.mofed': NO_FLAG,
+  'ServiceMonitorProps.interval': "No field is written, so the default is Prometheus' own.",
   'CountedVendorProps.resourceCountName': TABLE,
   'SharedVendorProps.resourceMemoryName': TABLE,
   'SharedVendorProps.resourceCoreName': TABLE,

@@ -25,8 +25,32 @@ export const Certificate = kind<{
 }>('cert-manager.io/v1', 'Certificate');
 
 export const ServiceMonitor = kind<{
-  spec: { selector: { matchLabels: Record<string, string> }; endpoints: { port: string; path: string }[] };
+  spec: {
+    selector: { matchLabels: Record<string, string> };
+    endpoints: {
+      port: string;
+      path: string;
+      interval?: string;
+      honorLabels?: boolean;
+      relabelings?: { action: string; sourceLabels: string[]; targetLabel: string }[];
+    }[];
+  };
 }>('monitoring.coreos.com/v1', 'ServiceMonitor');
+
+export const PrometheusRule = kind<{
+  spec: {
+    groups: {
+      name: string;
+      rules: {
+        alert: string;
+        expr: string;
+        for: string;
+        labels: Record<string, string>;
+        annotations: Record<string, string>;
+      }[];
+    }[];
+  };
+}>('monitoring.coreos.com/v1', 'PrometheusRule');
 
 type RunAsAny = { type: 'RunAsAny' };
 

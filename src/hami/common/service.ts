@@ -3,7 +3,7 @@ import { serviceHost } from '../../util/addresses';
 import type { StringMap } from '../../settings/kubernetes-types';
 import type { Service } from './resolve';
 import type { HamiServiceObject } from '../members';
-import { ServiceMonitor } from './custom-kinds';
+import { addServiceMonitor } from '../monitoring/service-monitor';
 import type { Objects } from './objects';
 import { scalar } from './pod';
 
@@ -17,6 +17,8 @@ export interface ServicePort {
 export interface ServiceLayout<Port extends string> {
   readonly name: string;
   readonly monitorName: string;
+  /** Whether a DaemonSet is behind it, whose metrics need their node's name. */
+  readonly isNodeAgent?: boolean;
   readonly selector: StringMap;
   /** The name of the Service's metrics port, and the container's port behind it. */
   readonly metrics: Pick<ServicePort, 'name' | 'target'>;
@@ -50,13 +52,7 @@ export function addService<Port extends string = never>(
       },
     },
   );
-  if (objects.installation.general.serviceMonitors) {
-    objects.add(
-      ServiceMonitor,
-      { name: layout.monitorName },
-      { spec: { selector: { matchLabels: objects.selector }, endpoints: [{ port: metrics.name, path: '/metrics' }] } },
-    );
-  }
+  addServiceMonitor(objects, { name: layout.monitorName, port: metrics.name, isNodeAgent: layout.isNodeAgent });
   const address = {
     name,
     host: serviceHost(name, objects.installation.namespace),

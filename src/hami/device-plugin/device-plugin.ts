@@ -45,6 +45,7 @@ export class DevicePlugin extends WorkloadConstruct implements HamiDevicePlugin 
     this.service = addService(this.objects, plugin.service, {
       name: installation.names.monitor,
       monitorName: `${this.name}-metrics-monitor`,
+      isNodeAgent: true,
       selector: this.podLabels,
       metrics: { name: 'monitorport', target: plugin.monitor.metrics.port },
     });

@@ -9,7 +9,7 @@ import { madeElsewhere, Objects, unlessEmpty } from '../common/objects';
 
 const TEN_YEARS = '87600h0m0s';
 
-function certificateName({ names }: Installation): string {
+export function certificateName({ names }: Pick<Installation, 'names'>): string {
   return `${names.scheduler}-serving-cert`;
 }
 

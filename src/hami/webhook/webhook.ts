@@ -12,7 +12,7 @@ type Entry = Plain<k8s.MutatingWebhook>;
 type Condition = Plain<k8s.MatchCondition>;
 
 /** The name in HAMi's own chart. The entry that matters most keeps it, and with it its caBundle on a takeover. */
-const MAIN_ENTRY = 'vgpu.hami.io';
+export const MAIN_ENTRY = 'vgpu.hami.io';
 const NOT_OPTED_OUT: LabelRequirement = {
   key: WEBHOOK_OPT_OUT.key,
   operator: 'NotIn',

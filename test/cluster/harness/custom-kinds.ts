@@ -4,6 +4,7 @@ const KINDS = [
   ['cert-manager.io', 'Certificate', 'certificates'],
   ['cert-manager.io', 'Issuer', 'issuers'],
   ['monitoring.coreos.com', 'ServiceMonitor', 'servicemonitors'],
+  ['monitoring.coreos.com', 'PrometheusRule', 'prometheusrules'],
 ];
 
 /** Lets the server store other projects' kinds. These definitions have no schema, so they check no field. */

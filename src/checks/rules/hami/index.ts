@@ -18,6 +18,7 @@ import { leaseMismatch } from './lease-mismatch';
 import { listenAddress } from './listen-address';
 import { listenerClash } from './listener-clash';
 import { managedResourceTwice } from './managed-resource-twice';
+import { metricNames } from './metric-names';
 import { networkPolicyPort } from './network-policy-port';
 import { nodeConfig } from './node-config';
 import { pluginIdentity } from './plugin-identity';
@@ -72,5 +73,6 @@ export const HAMI_PACK: Pack = {
     podEnvironment,
     hostPaths,
     resourceOfferedTwice,
+    metricNames,
   ],
 };
