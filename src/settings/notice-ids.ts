@@ -4,6 +4,7 @@ export const INVALID_INPUT = 'invalid-input';
 /** Each warning and notice about settings, by the id that a waiver names. A released id never changes. */
 export const NOTICES = {
   'no-effect': 'A setting changes nothing, because of another setting or the version of HAMi',
+  'repeated-flag': 'extraArgs repeats a generated flag',
   'unknown-key': 'A key is not known, and --allow-unknown-keys let it pass',
   'renamed-key': 'A key has an older spelling, which still works',
   'retired-key': "A key of HAMi's chart no longer does anything",

@@ -71,14 +71,13 @@ function requirements({ requests = {}, limits = {} }: Resources): Plain<k8s.Reso
 
 type OwnFields = Omit<ContainerSpec, 'env'> & { readonly env?: readonly EnvVar[] };
 
-/** A container with the user's image, resources, arguments and variables. */
+/** A container with the user's image, resources and variables. `argumentsOf` adds their arguments. */
 export function container(settings: Pick<Container, 'image'> & Partial<Container>, own: OwnFields): ContainerSpec {
-  const { image, resources = {}, extraArgs = [], extraEnv = [] } = settings;
+  const { image, resources = {}, extraEnv = [] } = settings;
   return {
     ...own,
     image: image.reference,
     imagePullPolicy: image.pullPolicy,
-    command: own.command && [...own.command, ...extraArgs],
     env: unlessEmpty(environment(own.env ?? [], extraEnv)),
     resources: requirements(resources),
   };

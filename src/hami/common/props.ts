@@ -37,7 +37,8 @@ export interface ContainerProps {
    */
   readonly resources?: Resources;
   /**
-   * Arguments after the generated ones. A flag that has a setting of its own is refused here.
+   * Arguments after the generated ones. One that repeats a generated flag replaces it, with a warning, unless other
+   * objects depend on that flag: then another value is refused.
    * @default - `-v=4`, and `--debug` for the extender
    */
   readonly extraArgs?: readonly string[];

@@ -22,6 +22,7 @@ export interface Container extends Omit<ContainerSettings, 'image'> {
   readonly is: 'container';
   readonly path: HamiPath;
   readonly image: Image;
+  readonly locked: Generated;
 }
 
 export interface Account {
@@ -95,28 +96,25 @@ export function refuseOwnLabels({ names, report }: Context, path: PropPath<HamiP
   }
 }
 
-/** A second copy of a generated flag or variable would win, and the objects that depend on the first would not follow. */
+/** The user's copy of a locked variable would win, and the objects that depend on ours would not follow. */
 export function resolveContainer(
   { report }: Context,
   path: HamiPath,
   { resources, extraArgs = [], extraEnv = [] }: Pick<ContainerSettings, 'resources'> & Partial<ContainerSettings>,
   image: Image,
-  generated: Generated = {},
+  locked: Generated = {},
 ): Container {
-  const refuseGenerated = (name: string, list: string, index: number): void => {
-    if (!Object.hasOwn(generated, name)) return;
-    const prop = generated[name];
-    const fix = prop === undefined ? 'Remove it.' : `Set ${report.name(prop)} instead.`;
-    report.error(within(path, list, index), `${name} is generated, and other objects depend on it. ${fix}`);
-  };
-  extraArgs.forEach((arg, index) => refuseGenerated(arg.replace(/^--?([^=]*).*/s, '--$1'), 'extraArgs', index));
   extraEnv.forEach(({ name }, index) => {
-    refuseGenerated(name, 'extraEnv', index);
+    if (Object.hasOwn(locked, name)) {
+      const prop = locked[name];
+      const fix = prop === undefined ? 'Remove it.' : `Set ${report.name(prop)} instead.`;
+      report.error(within(path, 'extraEnv', index), `${name} is generated, and other objects depend on it. ${fix}`);
+    }
     if (extraEnv.findIndex((other) => other.name === name) < index) {
       report.error(within(path, 'extraEnv', index), `${name} is given twice. Remove one.`);
     }
   });
-  return { is: 'container', path, image, resources, extraArgs, extraEnv };
+  return { is: 'container', path, image, resources, extraArgs, extraEnv, locked };
 }
 
 export function checkService(context: Context, path: HamiPath, { type, metricsPort, labels }: Service): void {

@@ -3,29 +3,49 @@ import type { EnvVar } from '../../settings/kubernetes-types';
 import type { DevicePlugin } from './resolve';
 import { DEVICE_CONFIG_MOUNT } from '../devices/device-config';
 import { container, ContainerSpec, NODE_NAME, scalar, variables } from '../common/pod';
-import { flags, shellWord } from '../common/text';
+import { shellWord } from '../common/text';
 import type { Attachment } from '../common/host-paths';
-import { emitted, upTo } from '../common/emit';
+import { emitted, Named, upTo } from '../common/emit';
 import { monitorSettings, pluginSettings } from './settings';
+import { argumentsOf, checkExtraArgs } from '../common/extra-args';
+import type { HamiReport } from '../context';
+
+function pluginFlags({ release }: Installation, plugin: DevicePlugin): Named {
+  return { '--config-file': DEVICE_CONFIG_MOUNT.mountPath, ...emitted('flag', pluginSettings.rows, plugin, release) };
+}
+
+function monitorFlags({ release, general }: Installation, { monitor }: DevicePlugin): Named {
+  const { address } = monitor.metrics;
+  const statesAddress = release.statesMonitorAddress || address !== monitorSettings.rows.metricsBindAddress.default;
+  return {
+    '--legacy-metrics': general.legacyMetrics || undefined,
+    '--metrics-bind-address': statesAddress ? address : undefined,
+    ...emitted('flag', monitorSettings.rows, monitor, release),
+  };
+}
+
+export function checkPluginArgs(installation: Installation, report: HamiReport): void {
+  const { devicePlugin: plugin } = installation;
+  if (plugin === undefined) return;
+  const { monitor } = plugin;
+  checkExtraArgs(report, plugin.plugin, pluginFlags(installation, plugin), pluginSettings.rows);
+  const inForce = { ...monitorFlags(installation, plugin), '--metrics-bind-address': monitor.metrics.address };
+  checkExtraArgs(report, monitor, inForce, monitorSettings.rows);
+}
 
 export function pluginContainer(
-  { release, scheduler }: Installation,
+  installation: Installation,
   plugin: DevicePlugin,
   attachments: readonly Attachment[],
   refitEnv: readonly EnvVar[],
 ): ContainerSpec {
+  const { release, scheduler } = installation;
   const { paths } = plugin;
   const fromRows = emitted('env', pluginSettings.rows, plugin, release);
   const installLibrary = `/k8s-vgpu/bin/vgpu-init.sh ${shellWord(`${paths.library}/`)}`;
   return container(plugin.plugin, {
     name: 'device-plugin',
-    command: [
-      'nvidia-device-plugin',
-      ...flags({
-        '--config-file': DEVICE_CONFIG_MOUNT.mountPath,
-        ...emitted('flag', pluginSettings.rows, plugin, release),
-      }),
-    ],
+    command: ['nvidia-device-plugin', ...argumentsOf(plugin.plugin, pluginFlags(installation, plugin))],
     lifecycle: { postStart: { exec: { command: ['/bin/sh', '-c', installLibrary] } } },
     env: [
       NODE_NAME,
@@ -45,13 +65,12 @@ export function pluginContainer(
 }
 
 export function monitorContainer(
-  { release, general }: Installation,
+  installation: Installation,
   plugin: DevicePlugin,
   attachments: readonly Attachment[],
 ): ContainerSpec {
+  const { release } = installation;
   const { monitor, paths } = plugin;
-  const statesAddress =
-    release.statesMonitorAddress || monitor.metrics.address !== monitorSettings.rows.metricsBindAddress.default;
   const ofPlugin = emitted('env', pluginSettings.rows, plugin, release);
   const probe = (initialDelaySeconds: number, periodSeconds: number): ContainerSpec['livenessProbe'] =>
     monitor.probes
@@ -59,14 +78,7 @@ export function monitorContainer(
       : undefined;
   return container(monitor, {
     name: 'vgpu-monitor',
-    command: [
-      'vGPUmonitor',
-      ...flags({
-        '--legacy-metrics': general.legacyMetrics || undefined,
-        '--metrics-bind-address': statesAddress ? monitor.metrics.address : undefined,
-        ...emitted('flag', monitorSettings.rows, monitor, release),
-      }),
-    ],
+    command: ['vGPUmonitor', ...argumentsOf(monitor, monitorFlags(installation, plugin))],
     env: [
       NODE_NAME,
       ...variables({

@@ -37,7 +37,7 @@ export class MockDevicePlugin extends WorkloadConstruct implements HamiNodeAgent
     ];
     const plugin = container(mock.container, {
       name: 'hami-mock-dp-cntr',
-      command: ['./k8s-device-plugin', ...flags({ '--device-config-file': DEVICE_CONFIG_MOUNT.mountPath })],
+      command: ['./k8s-device-plugin', ...flags({ '--device-config-file': DEVICE_CONFIG_MOUNT.mountPath }), '-v=5'],
       env: [NODE_NAME],
       volumeMounts: attachments.map(({ mount }) => mount),
     });

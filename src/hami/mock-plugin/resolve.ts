@@ -26,7 +26,7 @@ export function resolveMockPlugin(context: Context, { devices }: { devices: Devi
     ...resolveImage(context, PATH, onDockerHub('projecthami/mock-device-plugin'), settings.image, '1.0.1'),
     decisive: { tag: READS_OLD_CONFIG.source },
   };
-  const container = workload.resolveContainer(context, PATH, { ...settings, extraArgs: ['-v=5'] }, image, {
+  const container = workload.resolveContainer(context, PATH, settings, image, {
     NODE_NAME: undefined,
   });
   const { config } = devices;

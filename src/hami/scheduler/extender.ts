@@ -1,7 +1,7 @@
 import type { Installation } from './needs';
 import { DEVICE_CONFIG_MOUNT } from '../devices/device-config';
 import { container, ContainerSpec, fromField, RESTRICTED_CONTAINER, scalar, variables } from '../common/pod';
-import { flags } from '../common/text';
+import { argumentsOf } from '../common/extra-args';
 import { emitted, Named, upTo } from '../common/emit';
 import { schedulerSettings } from './settings';
 
@@ -12,7 +12,7 @@ function extenderPorts({ scheduler, tls }: Installation): Record<string, number>
   return { [tls ? 'https' : 'http']: scheduler.port, metrics: scheduler.metrics.port };
 }
 
-function extenderFlags({ scheduler, release, namespace, tls, devices, general }: Installation): Named {
+export function extenderFlags({ scheduler, release, namespace, tls, devices, general }: Installation): Named {
   const fromRows = emitted('flag', schedulerSettings.rows, scheduler, release);
   return {
     '--http_bind': `0.0.0.0:${scheduler.port}`,
@@ -47,7 +47,7 @@ export function extenderContainer(installation: Installation): ContainerSpec {
   const needsRoot = scheduler.hostNetwork && scheduler.privilegedPort !== undefined;
   return container(scheduler.extender, {
     name: 'vgpu-scheduler-extender',
-    command: ['scheduler', ...flags(extenderFlags(installation))],
+    command: ['scheduler', ...argumentsOf(scheduler.extender, extenderFlags(installation))],
     env: [
       fromField('POD_NAME', 'metadata.name'),
       fromField('POD_NAMESPACE', 'metadata.namespace'),

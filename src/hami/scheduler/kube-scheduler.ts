@@ -5,7 +5,8 @@ import { writeYaml } from '../../yaml/write';
 import { ConfigFile } from '../common/config-file';
 import type { Objects } from '../common/objects';
 import { container, ContainerSpec, RESTRICTED_CONTAINER, scalar } from '../common/pod';
-import { flags } from '../common/text';
+import type { Named } from '../common/emit';
+import { argumentsOf } from '../common/extra-args';
 
 export const SCHEDULER_CONFIG_VOLUME = 'scheduler-config';
 const FILE_NAME = 'config.yaml';
@@ -42,17 +43,27 @@ export function addSchedulerConfig(objects: Objects<Installation>): ConfigFile {
   return new ConfigFile(objects, names.scheduler, FILE_NAME, writeYaml(config));
 }
 
+function kubeSchedulerFlags({ port }: KubeScheduler): Named {
+  return { '--config': `${FOLDER}/${FILE_NAME}`, '--secure-port': port === USUAL_PORT ? undefined : port };
+}
+
+/** Its flags, and those that its defaults and its config file stand for. */
+export function kubeSchedulerFlagsInForce({ scheduler, namespace }: Installation, settings: KubeScheduler): Named {
+  return {
+    ...kubeSchedulerFlags(settings),
+    '--secure-port': settings.port,
+    '--scheduler-name': scheduler.name,
+    '--leader-elect': scheduler.leaderElection,
+    '--leader-elect-resource-name': scheduler.name,
+    '--leader-elect-resource-namespace': namespace,
+  };
+}
+
 export function kubeSchedulerContainer({ scheduler }: Installation, settings: KubeScheduler): ContainerSpec {
   const { port } = settings;
   return container(settings, {
     name: 'kube-scheduler',
-    command: [
-      'kube-scheduler',
-      ...flags({
-        '--config': `${FOLDER}/${FILE_NAME}`,
-        '--secure-port': port === USUAL_PORT ? undefined : port,
-      }),
-    ],
+    command: ['kube-scheduler', ...argumentsOf(settings, kubeSchedulerFlags(settings))],
     securityContext: RESTRICTED_CONTAINER,
     volumeMounts: [{ name: SCHEDULER_CONFIG_VOLUME, mountPath: FOLDER }],
     livenessProbe: scheduler.livenessProbe
