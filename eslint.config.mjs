@@ -21,9 +21,9 @@ const MAY_IMPORT = {
 };
 const MAY_USE_CDK8S = ['kube', 'policies', 'guard', 'requests', 'hami', 'output'];
 
-const importDirections = Object.entries(MAY_IMPORT).map(([folder, allowed]) => {
+const importDirections = Object.entries(MAY_IMPORT).flatMap(([folder, allowed]) => {
   const barred = [...Object.keys(MAY_IMPORT), 'cli'].filter((other) => other !== folder && !allowed.includes(other));
-  const patterns = [{ regex: `^(\\.\\./)+(${barred.join('|')})/`, message: `src/${folder} may not import this.` }];
+  const patterns = [];
   if (!MAY_USE_CDK8S.includes(folder)) {
     const message = `src/${folder} works on plain data.`;
     patterns.push({
@@ -36,7 +36,17 @@ const importDirections = Object.entries(MAY_IMPORT).map(([folder, allowed]) => {
     patterns.push({ regex: '^@kubernetes/client-node', message: 'Only src/cluster talks to a cluster.' });
   }
   if (folder !== 'testing') patterns.push({ regex: '^@bufbuild/', message: 'Only src/testing loads the CEL library.' });
-  return { files: [`src/${folder}/**/*.ts`], rules: { 'no-restricted-imports': ['error', { patterns }] } };
+  // By depth, because a subfolder may be named like a folder of src, as checks/hami is.
+  return [0, 1, 2, 3, 4].map((depth) => {
+    const upwards = {
+      regex: `^(\\.\\./){${depth + 1}}(${barred.join('|')})(/|$)`,
+      message: `src/${folder} may not import this.`,
+    };
+    return {
+      files: [`src/${folder}/${'*/'.repeat(depth)}*.ts`],
+      rules: { 'no-restricted-imports': ['error', { patterns: [upwards, ...patterns] }] },
+    };
+  });
 });
 
 /** The HAMi pack plugs in at src/checks/rules/index.ts, and nothing else of the checker may reach it. */

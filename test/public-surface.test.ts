@@ -8,6 +8,7 @@ import { referenceFiles } from '../scripts/reference/files';
 import { RULES } from '../src/checks/rules';
 import { LIVE_KEYS } from '../src/values/keys/live';
 import { cli } from './support/command';
+import { NOTICES } from '../src/settings/notice-ids';
 
 const api = new Api();
 
@@ -57,6 +58,11 @@ test('rule ids', () => {
       .sort()
       .join('\n'),
   ).toMatchSnapshot();
+});
+
+test('notice ids, none of which is a rule id', () => {
+  expect(Object.keys(NOTICES).sort().join('\n')).toMatchSnapshot();
+  expect(RULES.filter(({ id }) => id in NOTICES)).toEqual([]);
 });
 
 describe('the generated references', () => {

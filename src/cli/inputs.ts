@@ -57,7 +57,7 @@ export function withInputs(command: Command): Command {
       .option('--release <name>', 'the release name (default: hami)')
       .option('-n, --namespace <name>', 'the namespace (default: kube-system)')
       .option('--kube-version <version>', "the cluster's version; required unless the values give kubeVersion")
-      .option('--hami-version <version>', "2.10 or 2.11 (default: that of the image's tag, else 2.11.0)"),
+      .option('--hami-version <version>', "2.9, 2.10 or 2.11 (default: that of the image's tag, else 2.11.0)"),
   );
 }
 

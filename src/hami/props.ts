@@ -24,7 +24,8 @@ export interface HamiProps {
   /** The cluster's version, 1.28 or later, as `kubectl version` prints it under "Server Version". */
   readonly kubeVersion: string;
   /**
-   * The version of HAMi that flags and config are written for: 2.10 or 2.11, with or without a patch number.
+   * The version of HAMi that flags and config are written for: 2.9, 2.10 or 2.11, with or without a patch number. With
+   * 2.11, the image may be of a newer HAMi.
    * @default - that of the image's tag, else 2.11.0
    */
   readonly hamiVersion?: string;

@@ -1,5 +1,5 @@
-// Everything that differs between versions of HAMi. No other file compares versions: a setting's row only says `since`.
-import { ASCEND_CHIPS_2_11, MIG_PROFILES_2_11 } from './devices/chips';
+// Everything that differs between versions of HAMi. No other file compares versions: a setting's row only says `since` or `until`.
+import { ASCEND_CHIPS_2_9, ASCEND_CHIPS_2_11, MIG_PROFILES_2_11 } from './devices/chips';
 import type { VendorConfig, VendorName } from './devices/vendors';
 
 export interface HamiRelease {
@@ -10,6 +10,10 @@ export interface HamiRelease {
   readonly separateListeners: boolean;
   /** The scheduler serves /refit. It must be told the plugin's ServiceAccount, and it reviews tokens and access. */
   readonly authenticatesCallers: boolean;
+  /** A GPU policy may be `mutex` or `numa`, or a list. */
+  readonly chainsGpuPolicies: boolean;
+  /** The scheduler releases a Cambricon node's lock with an update, not a patch. */
+  readonly updatesCambriconNodes: boolean;
   readonly webhookOperations: readonly ('CREATE' | 'UPDATE')[];
   readonly admissionReviewVersions: readonly string[];
 
@@ -29,6 +33,10 @@ export interface HamiRelease {
   readonly nodeConfigSelectors: boolean;
   /** The plugin ignores `--disable-core-limit`, and reads the device config instead. */
   readonly coreLimitInDeviceConfig: boolean;
+  /** The plugin copies its image's `ld.so.preload`, which names the default folder, so one is mounted over it. */
+  readonly copiesPreloadFile: boolean;
+  /** The plugin reports on its Node with events. */
+  readonly pluginEmitsEvents: boolean;
   /** Labels that the plugin sets on its Node. */
   readonly pluginNodeLabels: readonly string[];
 
@@ -39,6 +47,8 @@ export interface HamiRelease {
 
   /** Ascend's runtime class and environment setting stand on each chip, and its mode is a boolean. */
   readonly ascendSettingsPerChip: boolean;
+  /** HAMi uses these vendors' default names when their section is missing, so the webhook cannot ignore them. */
+  readonly vendorsWithBuiltInNames: readonly VendorName[];
   /** Where this release differs from the defaults in `devices/settings.ts`. */
   readonly vendorDefaults: { readonly [Name in VendorName]?: VendorConfig<Name> };
 
@@ -48,11 +58,14 @@ export interface HamiRelease {
   readonly chartHasOtherImages: boolean;
 }
 
+/** The other releases say how they differ from this one. */
 const V2_10 = {
   minor: '2.10',
   defaultVersion: '2.10.0',
   separateListeners: false,
   authenticatesCallers: false,
+  chainsGpuPolicies: true,
+  updatesCambriconNodes: false,
   // Its webhook would reject every update of a bound GPU pod.
   webhookOperations: ['CREATE'],
   admissionReviewVersions: ['v1beta1'],
@@ -64,16 +77,32 @@ const V2_10 = {
   statesMonitorAddress: false,
   nodeConfigSelectors: false,
   coreLimitInDeviceConfig: true,
+  copiesPreloadFile: false,
+  pluginEmitsEvents: true,
   pluginNodeLabels: [],
   exportsLeader: false,
   exportsQuotaLimits: true,
   ascendSettingsPerChip: true,
+  vendorsWithBuiltInNames: ['enflame'],
   vendorDefaults: {},
   chartAddsResourcesOf: ['nvidia', 'cambricon', 'hygon', 'metax'],
   chartHasOtherImages: true,
 } as const satisfies HamiRelease;
 
+const V2_9 = {
+  ...V2_10,
+  minor: '2.9',
+  defaultVersion: '2.9.0',
+  chainsGpuPolicies: false,
+  updatesCambriconNodes: true,
+  copiesPreloadFile: true,
+  pluginEmitsEvents: false,
+  vendorsWithBuiltInNames: [],
+  vendorDefaults: { ascend: { configs: ASCEND_CHIPS_2_9 } },
+} as const satisfies HamiRelease;
+
 const V2_11 = {
+  ...V2_10,
   minor: '2.11',
   defaultVersion: '2.11.0',
   separateListeners: true,
@@ -106,14 +135,15 @@ const V2_11 = {
 } as const satisfies HamiRelease;
 
 /** Oldest first. */
-export const HAMI_RELEASES = [V2_10, V2_11] as const;
+export const HAMI_RELEASES = [V2_9, V2_10, V2_11] as const;
 export const DEFAULT_RELEASE: HamiRelease = V2_11;
 
 export type Minor = (typeof HAMI_RELEASES)[number]['minor'];
 
 const ORDER: readonly string[] = HAMI_RELEASES.map(({ minor }) => minor);
 
-/** Whether a release is older than a setting. */
-export function lacks(release: HamiRelease, { since }: { readonly since?: string }): boolean {
-  return since !== undefined && ORDER.indexOf(release.minor) < ORDER.indexOf(since);
+/** Whether a setting came after a release, or went before it. */
+export function lacks(release: HamiRelease, { since, until }: { since?: string; until?: string }): boolean {
+  const at = ORDER.indexOf(release.minor);
+  return (since !== undefined && at < ORDER.indexOf(since)) || (until !== undefined && at > ORDER.indexOf(until));
 }

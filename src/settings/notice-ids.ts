@@ -5,6 +5,8 @@ export const INVALID_INPUT = 'invalid-input';
 export const NOTICES = {
   'no-effect': 'A setting changes nothing, because of another setting or the version of HAMi',
   'repeated-flag': 'extraArgs repeats a generated flag',
+  'default-hami-version': 'Nothing states the version of HAMi, so the output follows our default',
+  'newer-hami': 'An image is of a newer HAMi than the flags are written for',
   'unknown-key': 'A key is not known, and --allow-unknown-keys let it pass',
   'renamed-key': 'A key has an older spelling, which still works',
   'retired-key': "A key of HAMi's chart no longer does anything",

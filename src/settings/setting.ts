@@ -19,6 +19,8 @@ export interface Setting<T = unknown, Release = string> {
   readonly default?: T;
   /** The first release that has it. */
   readonly since?: Release;
+  /** The last release that has it. */
+  readonly until?: Release;
   /** What earlier releases do, if that is not the default. */
   readonly before?: T;
   /** The values key: below its section's, or from the top if it starts with `/`. The prop's name by default; null for none. */
@@ -72,7 +74,7 @@ export function section<Inner extends AnyRows>(
   return { is: options.optIn ? optIn(is) : is, rows, ...options };
 }
 
-/** Fills in the defaults. `lacks` says whether the release in use is older than a row. */
+/** Fills in the defaults. `lacks` says whether the release in use does not have a row. */
 export function withDefaults<Inner extends AnyRows>(
   rows: Inner,
   given: Given<Inner> | undefined,

@@ -9,6 +9,7 @@ import { remark } from './remarks';
 import { readEntries } from './entries';
 import type { ValuesFile } from './values-file';
 import type { HamiReport } from '../hami/context';
+import { hamiTags } from '../hami/versions';
 
 export interface ValuesInput {
   /** Later ones win. */
@@ -50,7 +51,7 @@ export function resolveValues({ files, given, labels = {}, allowUnknownKeys = fa
   const installation = resolveInstallation(draft.props, report, { allowUnknownKeys });
   const reported = notices.length;
   remark(draft, entries, installation);
-  if (draft.get('hamiVersion') === undefined) notices.push(...compareChartVersion(files, installation, report));
+  if (draft.get('hamiVersion') === undefined) notices.push(...aboutUnstatedVersion(files, installation, report));
   report.include(notices.slice(reported));
   return {
     installation: { ...installation, fixedNamespace: override !== undefined },
@@ -60,13 +61,19 @@ export function resolveValues({ files, given, labels = {}, allowUnknownKeys = fa
   };
 }
 
-function compareChartVersion(
+/** Values that ran under an older chart would otherwise move their owner to another HAMi in silence. */
+function aboutUnstatedVersion(
   files: readonly ValuesFile[],
-  { hamiVersion }: Installation,
+  { hamiVersion, props }: Installation,
   report: HamiReport,
 ): KnownNotice[] {
-  const stated = files.findLast((file) => file.chartVersion)?.chartVersion;
-  if (stated === undefined || stated.text.replace(/^v/, '') === hamiVersion) return [];
-  const message = `The chart's version is ${stated.text}, but the output is for HAMi ${hamiVersion}. Choose with ${report.name('hamiVersion')}.`;
-  return [noticeAt(stated, 'warning', 'chart-version', message)];
+  const setting = report.name('hamiVersion');
+  const chart = files.findLast((file) => file.chartVersion)?.chartVersion;
+  if (chart) {
+    const message = `The chart's version is ${chart.text}, but the output is for HAMi ${hamiVersion}. Choose with ${setting}.`;
+    return chart.text.replace(/^v/, '') === hamiVersion ? [] : [noticeAt(chart, 'warning', 'chart-version', message)];
+  }
+  if (hamiTags(props).length > 0) return [];
+  const message = `Nothing states the version, so the output is for HAMi ${hamiVersion}. Give the one that you run.`;
+  return [noticeAt({ subject: setting }, 'notice', 'default-hami-version', message)];
 }

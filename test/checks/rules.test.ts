@@ -5,6 +5,7 @@ import type { Case } from './cases/case';
 import { DRA } from './cases/dra';
 import { HAMI } from './cases/hami';
 import { HAMI_VALUES } from './cases/hami-values';
+import { HAMI_VERSIONS } from './cases/hami-versions';
 import { IDENTITY } from './cases/identity';
 import { INPUT } from './cases/input';
 import { LIMITS } from './cases/limits';
@@ -27,6 +28,7 @@ const CASES = {
   ...DRA,
   ...INPUT,
   ...HAMI_VALUES,
+  ...HAMI_VERSIONS,
   ...LIMITS,
 };
 

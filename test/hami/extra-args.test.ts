@@ -33,7 +33,9 @@ test('node labels add up, as the extender reads two copies', () => {
 });
 
 test("a variable in the user's value is still expanded by the kubelet", () => {
-  const install = fromProps({ devicePlugin: { extraArgs: ['--mig-strategy=$(MIG)'] } });
+  const install = fromProps({
+    devicePlugin: { extraArgs: ['--mig-strategy=$(MIG)'], extraEnv: [{ name: 'MIG', value: 'mixed' }] },
+  });
   expect(copies(install, PLUGIN, '--mig-strategy')).toEqual(['--mig-strategy=$(MIG)']);
 });
 

@@ -38,6 +38,7 @@ export const CONTEXTS: Record<string, Values> = {
   'Hami.devicePlugin.gpuOperatorWait.': { 'devicePlugin.gpuOperatorWait': {} },
   'Hami.devicePlugin.numaRefit.': { 'devicePlugin.numaRefit': {} },
   'Hami.devices.ascend.': { 'devices.ascend.enabled': true },
+  'Hami.devices.enflame.resourceNameVGCU': { hamiVersion: '2.9' },
   'Hami.devices.iluvatar.': { 'devices.iluvatar.enabled': true },
 };
 
@@ -153,6 +154,7 @@ export const NOT_A_VALUE: Record<string, string> = {
   'KunlunProps.resourceVCountName': TABLE,
   'KunlunProps.resourceVMemoryName': TABLE,
   'NvidiaProps.migProfileAllowlist': TABLE,
+  'NvidiaProps.knownMigGeometries': TABLE,
   'IluvatarProps.configs': TABLE,
   'AscendProps.configs': TABLE,
 

@@ -12,8 +12,16 @@ export interface Result {
   stderr: string;
 }
 
+/** Nearly every test leaves the version to the default. test/hami/versions.test.ts covers this notice. */
+const DEFAULT_VERSION_NOTICE = /^.*\[default-hami-version\].*\n/gm;
+
 /** Runs the command in this process. */
 export async function cli(args: string[], stdin: string | Buffer = ''): Promise<Result> {
+  const result = await unfilteredCli(args, stdin);
+  return { ...result, stderr: result.stderr.replace(DEFAULT_VERSION_NOTICE, '') };
+}
+
+export async function unfilteredCli(args: string[], stdin: string | Buffer = ''): Promise<Result> {
   const result = { stdout: '', stderr: '' };
   const code = await run(args, {
     out: (text) => void (result.stdout += text),
@@ -35,7 +43,11 @@ export function execute(program: string, args: string[], options: { stdin?: stri
     const result = { stdout: '', stderr: '' };
     child.stdout.setEncoding('utf8').on('data', (text) => (result.stdout += text));
     child.stderr.setEncoding('utf8').on('data', (text) => (result.stderr += text));
-    child.on('error', reject).on('close', (code) => resolve({ code: code ?? -1, ...result }));
+    child
+      .on('error', reject)
+      .on('close', (code) =>
+        resolve({ code: code ?? -1, ...result, stderr: result.stderr.replace(DEFAULT_VERSION_NOTICE, '') }),
+      );
     child.stdin.on('error', () => {}).end(options.stdin);
   });
 }

@@ -11,7 +11,10 @@ export const VERSIONED_FLAGS: ReadonlyMap<string, { readonly since?: number; rea
     // 2.6 lacks them. Which of the next two added them is not known, so both pass.
     (name) => [name, { since: 7 }] as const,
   ),
-  ['node-lock-retry-timeout', { since: 10 }],
+  ...names(
+    'node-lock-retry-timeout enflame-drs-gcu-resource-name enflame-gcu-memory-resource-name',
+    'enflame-gcu-core-resource-name enflame-vgcu-legacy-resource-name',
+  ).map((name) => [name, { since: 10 }] as const),
   ...names(
     'extender-bind profiling-bind-address node-affinity-score-weight device-plugin-namespace',
     'device-plugin-service-account report-node-capacity',
@@ -24,8 +27,8 @@ const KLOG = names(
   'alsologtostderrthreshold',
 );
 
-/** The one version whose list of flags below is complete, because it was read from the source. */
-export const FULLY_LISTED_MINOR = 10;
+/** The versions whose lists of flags below are complete, because they were read from the source. */
+export const FULLY_LISTED_MINORS: readonly number[] = [9, 10];
 
 /** Every flag that each program accepts in some known version. */
 export const FLAGS: ReadonlyMap<Component | undefined, readonly string[]> = new Map([

@@ -1,5 +1,6 @@
 import type { Command } from 'commander';
 import { EXIT, Failure, Io } from '../io';
+import { isNoticeId, NOTICES } from '../../settings/notice-ids';
 
 export function registerExplain(program: Command, io: Io): void {
   program
@@ -17,6 +18,8 @@ async function explain(id: string | undefined, io: Io): Promise<void> {
     import('fastest-levenshtein'),
   ]);
   if (id === undefined) return io.out(listRules());
+  if (isNoticeId(id))
+    return io.out(`${id}: ${NOTICES[id]}.\n\nIt is about a setting, and is waived under checks.waivers.\n`);
   const rule = RULE_DESCRIPTIONS.find((each) => each.id === id);
   if (rule) return io.out(explainRule(rule));
   const nearest = closest(

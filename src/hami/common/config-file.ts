@@ -7,7 +7,7 @@ export function sha256(text: string): string {
   return createHash('sha256').update(text).digest('hex');
 }
 
-/** A ConfigMap that holds one file. */
+/** A ConfigMap that holds one file, and rarely others beside it. */
 export class ConfigFile {
   readonly configMap: ApiObject;
 
@@ -16,8 +16,9 @@ export class ConfigFile {
     readonly name: string,
     readonly fileName: string,
     text: string,
+    others: Readonly<Record<string, string>> = {},
   ) {
-    this.configMap = objects.add(k8s.KubeConfigMap, { name }, { data: { [fileName]: text } });
+    this.configMap = objects.add(k8s.KubeConfigMap, { name }, { data: { [fileName]: text, ...others } });
   }
 
   /** For a pod annotation, since the binaries read their files only at start. It is taken at synth, after patches. */

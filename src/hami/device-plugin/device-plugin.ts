@@ -5,7 +5,6 @@ import type { Installation } from './needs';
 import type { DevicePlugin as Settings } from './resolve';
 import type { HamiDevicePlugin } from '../members';
 import type { Scheduler } from '../scheduler/scheduler';
-import { ConfigFile } from '../common/config-file';
 import { DEVICE_CONFIG_MOUNT } from '../devices/device-config';
 import { madeElsewhere, NEVER_PRUNE, unlessEmpty, when } from '../common/objects';
 import { grantSecurityContextConstraints } from '../platform/openshift';
@@ -20,6 +19,7 @@ import { refitClient } from './refit';
 import { monitorFolders, pluginFolders } from './volumes';
 import { volumesOf } from '../common/host-paths';
 import { COMPONENT_LABELS } from '../names';
+import { addPluginFiles } from './config-files';
 
 /** By prefix, so that a new annotation in a patch release of HAMi cannot break allocation. */
 const HAMI_ANNOTATIONS = ['hami.io/*'];
@@ -60,33 +60,29 @@ export class DevicePlugin extends WorkloadConstruct implements HamiDevicePlugin 
     ];
     this.identity.grantClusterWide(names.monitor, rules, this.name);
     // Events about a Node live in this namespace.
-    this.identity.grantIn('default', `${this.name}-events`, [allow('events', ['list', 'create', 'update'])]);
+    if (release.pluginEmitsEvents)
+      this.identity.grantIn('default', `${this.name}-events`, [allow('events', ['list', 'create', 'update'])]);
     confine(this.objects, this.identity, this.name, {
       node: { annotations: HAMI_ANNOTATIONS, labels: release.pluginNodeLabels, statusResources: reportedResources },
       pods: { annotations: HAMI_ANNOTATIONS },
-      events: true,
+      events: release.pluginEmitsEvents,
     });
   }
 
   private addDaemonSet(installation: Installation, plugin: Settings, scheduler: Scheduler): ApiObject {
     const { nodeConfig, account } = plugin;
-    const ownConfig =
-      nodeConfig.configMap === undefined
-        ? new ConfigFile(this.objects, this.name, 'config.json', nodeConfig.text)
-        : undefined;
+    const files = addPluginFiles(this.objects, this.name, plugin);
     const checksums = {
-      ...(ownConfig && { 'checksum/hami-device-plugin-config': ownConfig.checksum }),
+      ...(files.own && { 'checksum/hami-device-plugin-config': files.own.checksum }),
       'checksum/hami-scheduler-device-config': scheduler.deviceConfig.checksum,
     };
     const refit = refitClient(installation, scheduler.service);
     const forPlugin = [
       ...pluginFolders(installation, plugin, [
-        {
-          volume: configVolume('deviceconfig', { name: nodeConfig.configMap ?? this.name }),
-          mount: { name: 'deviceconfig', mountPath: '/config' },
-        },
+        files.nodeConfig,
         { volume: configVolume(DEVICE_CONFIG_MOUNT.name, scheduler.deviceConfig), mount: DEVICE_CONFIG_MOUNT },
       ]),
+      ...files.preload,
       ...refit.attachments,
     ];
     const forMonitor = monitorFolders(plugin);

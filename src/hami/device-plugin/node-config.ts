@@ -7,6 +7,8 @@ import type { NodeConfigEntry } from './props';
 import { pluginSettings } from './settings';
 import { validate } from '../../settings/validate';
 import type { Context } from '../context';
+import { vendorSettings } from '../devices/settings';
+import { lacks } from '../releases';
 
 /** The plugin's `config.json`: its text and entries, or the name of a ConfigMap that we cannot see into. */
 export type NodeConfig =
@@ -90,6 +92,8 @@ function readEntries(context: Context, text: string): readonly NodeConfigEntry[]
 }
 
 function checkEntry({ report, release }: Context, entry: NodeConfigEntry, place: string): void {
+  if (entry.enablenumatopology && lacks(release, vendorSettings.nvidia.rows.enableNumaTopology))
+    report.error(PATH, `${place}: HAMi ${release.minor} ignores enablenumatopology. Remove it.`);
   const newer = entry.name === '*' || (entry.nodelabelselector ?? entry.reportnodecapacity ?? entry.limitdelivery);
   if (newer && !release.nodeConfigSelectors) {
     report.error(

@@ -87,6 +87,14 @@ export const ASCEND_CHIPS_2_10: readonly AscendChip[] = [
   ascend('Ascend910', '910C', 65536, { ...TWENTY_CORES, superPod: true }, QUARTER_AND_HALF),
 ];
 
+/** 2.9 has other names for the 910B4-1's templates, and cannot divide a 910C. */
+export const ASCEND_CHIPS_2_9: readonly AscendChip[] = ASCEND_CHIPS_2_10.map(({ superPod, templates, ...chip }) => {
+  const oldNames = ['vir05_1c_8g', 'vir10_3c_16g'];
+  if (superPod) return chip;
+  if (chip.chipName !== '910B4-1') return { ...chip, templates };
+  return { ...chip, templates: templates?.map((template, index) => ({ ...template, name: oldNames[index] ?? '' })) };
+});
+
 export const ASCEND_CHIPS_2_11: readonly AscendChip[] = [
   ...ASCEND_CHIPS_2_10,
   {

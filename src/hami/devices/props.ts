@@ -94,7 +94,7 @@ export interface NvidiaProps extends GpuVendorProps {
    */
   readonly memoryFactor?: number;
   /**
-   * Whether the kubelet learns each GPU's NUMA node.
+   * Whether the kubelet learns each GPU's NUMA node. Needs HAMi 2.10.
    * @default - true with NUMA refit
    */
   readonly enableNumaTopology?: boolean;
@@ -119,10 +119,31 @@ export interface NvidiaProps extends GpuVendorProps {
    */
   readonly adoptExistingMIGInstances?: boolean;
   /**
-   * The MIG profiles that each GPU model may use.
+   * The MIG profiles that each GPU model may use. Needs HAMi 2.10.
    * @default - the A30 to the B200
    */
   readonly migProfileAllowlist?: readonly MigProfiles[];
+  /**
+   * The ways in which each GPU model may be divided with MIG. Only for HAMi 2.9.
+   * @default - the A30 to the B200
+   */
+  readonly knownMigGeometries?: readonly MigGeometries[];
+}
+
+export interface MigGeometries {
+  readonly models: readonly string[];
+  /** Each inner list is one way to divide a card. */
+  readonly allowedGeometries: readonly (readonly MigInstances[])[];
+}
+
+export interface MigInstances {
+  /** A profile, such as `1g.5gb`. */
+  readonly name: string;
+  /** Each instance's percentage of the cores. */
+  readonly core: number;
+  /** Each instance's MiB. */
+  readonly memory: number;
+  readonly count: number;
 }
 
 export interface MigProfiles {
@@ -171,20 +192,30 @@ export interface EnflameProps extends VendorProps {
    */
   readonly resourceNameGCU?: string;
   /**
-   * The resource that counts slices.
+   * The resource that counts slices. Needs HAMi 2.10.
    * @default "enflame.com/drs-gcu"
    */
   readonly resourceNameDRSGCU?: string;
   /**
-   * The resource for a device's memory.
+   * The resource for a device's memory. Needs HAMi 2.10.
    * @default "enflame.com/gcu-memory"
    */
   readonly resourceNameGCUMemory?: string;
   /**
-   * The resource for a share of a device's cores.
+   * The resource for a share of a device's cores. Needs HAMi 2.10.
    * @default "enflame.com/gcu-core"
    */
   readonly resourceNameGCUCore?: string;
+  /**
+   * The resource that counts shared devices. Only for HAMi 2.9.
+   * @default "enflame.com/vgcu"
+   */
+  readonly resourceNameVGCU?: string;
+  /**
+   * The resource for a percentage of a shared device. Only for HAMi 2.9.
+   * @default "enflame.com/vgcu-percentage"
+   */
+  readonly resourceNameVGCUPercentage?: string;
 }
 
 export interface MthreadsProps extends SharedVendorProps {
@@ -266,13 +297,13 @@ export interface AscendTemplate {
 export interface VendorsProps {
   /** NVIDIA GPUs. */
   readonly nvidia?: NvidiaProps;
-  /** AMD GPUs. */
+  /** AMD GPUs. HAMi 2.9 only counts them. */
   readonly amd?: GpuVendorProps;
   /** Huawei Ascend NPUs. */
   readonly ascend?: AscendProps;
   /** AWS Neuron devices. */
   readonly awsneuron?: AwsNeuronProps;
-  /** Biren GPUs. */
+  /** Biren GPUs. Needs HAMi 2.10. */
   readonly biren?: CountedVendorProps;
   /** Cambricon MLUs. */
   readonly cambricon?: SharedVendorProps;

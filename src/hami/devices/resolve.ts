@@ -100,7 +100,7 @@ function resolveVendor(context: Context, name: VendorName, raw: Fields | undefin
   const { enabled, extraResources } = context.settings(deviceSettings)[name];
   const typed = Object.fromEntries(Object.entries(given).filter(([field]) => isField(field)));
   if (!enabled) report.unused(`devices.${name}`, given, 'this vendor is not enabled');
-  if (!enabled && VENDORS[name].builtInNames) {
+  if (!enabled && release.vendorsWithBuiltInNames.includes(name)) {
     report.note(
       'built-in-vendor',
       `devices.${name}.enabled`,

@@ -6,6 +6,7 @@ import { section } from '../../settings/setting';
 import { MAY_BE_EMPTY, Settings } from '../common/settings';
 import { ASCEND_CHIPS_2_10, ILUVATAR_CHIPS, MIG_PROFILES_2_10 } from './chips';
 import type * as Props from './props';
+import { MIG_GEOMETRIES_2_9 } from './mig-geometries';
 
 function resource(name: string): { is: Schema<string>; default: string } {
   return { is: resourceName, default: name };
@@ -50,6 +51,12 @@ const migProfiles = z.strictObject({
   profiles: is.nonEmptyList(is.text(/^[^.]+g\./, 'a MIG profile such as "1g.5gb"')),
 });
 
+const migInstances = z.strictObject({ name: someText, core: integer(0, 100), memory: integer(1), count: integer(1) });
+const migGeometries = z.strictObject({
+  models: is.nonEmptyList(someText),
+  allowedGeometries: is.nonEmptyList(is.nonEmptyList(migInstances)),
+});
+
 export const vendorSettings = {
   nvidia: section({
     ...ON,
@@ -66,19 +73,20 @@ export const vendorSettings = {
     deviceSplitCount: { is: integer(1), default: 10 },
     deviceMemoryScaling: { is: is.positive, default: 1 },
     deviceCoreScaling: { is: is.positive, default: 1 },
-    enableNumaTopology: { is: boolean, default: false },
+    enableNumaTopology: { is: boolean, default: false, since: '2.10' },
     gpuCorePolicy: { is: z.enum(['default', 'force', 'disable']), default: 'default' },
     libCudaLogLevel: { is: integer(0, 4), default: 1 },
     runtimeClassName,
-    migProfileAllowlist: { is: z.array(migProfiles), default: MIG_PROFILES_2_10 },
+    migProfileAllowlist: { is: z.array(migProfiles), default: MIG_PROFILES_2_10, since: '2.10' },
+    knownMigGeometries: { is: z.array(migGeometries), default: MIG_GEOMETRIES_2_9, until: '2.9' },
     limitDelivery: { is: z.enum(['file', 'env']), default: 'file', since: '2.11', before: 'env' },
     adoptExistingMIGInstances: { is: boolean, default: false, since: '2.11' },
   } satisfies Settings<Props.NvidiaProps>),
   amd: section({
     ...ON,
     resourceCountName: resource('amd.com/gpu'),
-    resourceMemoryName: resource('amd.com/gpumem'),
-    resourceCoreName: resource('amd.com/gpucores'),
+    resourceMemoryName: { ...resource('amd.com/gpumem'), since: '2.10' },
+    resourceCoreName: { ...resource('amd.com/gpucores'), since: '2.10' },
     resourceMemoryPercentageName: { ...resource('amd.com/gpumem-percentage'), since: '2.11', before: '' },
     defaultGPUNum: { is: integer(0), default: 1, since: '2.11' },
     defaultMemory: { is: integer(0), default: 0, since: '2.11' },
@@ -106,8 +114,9 @@ export const vendorSettings = {
     resourceCoreName: resource('aws.amazon.com/neuroncore'),
   } satisfies Settings<Props.AwsNeuronProps>),
   biren: section({
-    ...ON,
-    resourceCountName: resource('birentech.com/gpu'),
+    enabled: { ...ON.enabled, since: '2.10', before: false },
+    extraResources,
+    resourceCountName: { ...resource('birentech.com/gpu'), since: '2.10' },
   } satisfies Settings<Props.CountedVendorProps>),
   cambricon: section({
     ...ON,
@@ -117,9 +126,11 @@ export const vendorSettings = {
   } satisfies Settings<Props.SharedVendorProps>),
   enflame: section({
     ...ON,
-    resourceNameDRSGCU: resource('enflame.com/drs-gcu'),
-    resourceNameGCUMemory: resource('enflame.com/gcu-memory'),
-    resourceNameGCUCore: resource('enflame.com/gcu-core'),
+    resourceNameDRSGCU: { ...resource('enflame.com/drs-gcu'), since: '2.10' },
+    resourceNameGCUMemory: { ...resource('enflame.com/gcu-memory'), since: '2.10' },
+    resourceNameGCUCore: { ...resource('enflame.com/gcu-core'), since: '2.10' },
+    resourceNameVGCU: { ...resource('enflame.com/vgcu'), until: '2.9' },
+    resourceNameVGCUPercentage: { ...resource('enflame.com/vgcu-percentage'), until: '2.9' },
     resourceNameGCU: resource('enflame.com/gcu'),
   } satisfies Settings<Props.EnflameProps>),
   hygon: section({

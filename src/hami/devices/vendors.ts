@@ -10,8 +10,6 @@ export interface VendorTraits<Name extends VendorName> {
   readonly section?: string;
   /** The extender's flag, for a vendor that is off unless it is given. */
   readonly flag?: string;
-  /** HAMi uses the default names when the section is missing, so the webhook cannot be made to ignore this vendor. */
-  readonly builtInNames?: boolean;
   /** Resources that the vendor's own plugin advertises on nodes, so kube-scheduler accounts for them itself. */
   readonly unmanaged?: readonly (keyof VendorConfig<Name>)[];
 }
@@ -24,7 +22,7 @@ export const VENDORS: { readonly [Name in VendorName]-?: VendorTraits<Name> } = 
   metax: {},
   ascend: { section: 'vnpus', flag: '--enable-ascend' },
   mthreads: { unmanaged: ['resourceMemoryName', 'resourceCoreName'] },
-  enflame: { builtInNames: true },
+  enflame: {},
   kunlun: {},
   awsneuron: {},
   iluvatar: { section: 'iluvatars', flag: '--enable-iluvatar' },

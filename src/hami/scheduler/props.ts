@@ -45,7 +45,7 @@ export interface SchedulerProps extends PodProps, AccountProps {
    */
   readonly nodePolicy?: 'binpack' | 'spread';
   /**
-   * How a GPU is chosen on a node: one policy, or several in order.
+   * How a GPU is chosen on a node: one policy, or several in order. HAMi 2.9 takes one, and lacks `mutex` and `numa`.
    * @default "spread"
    */
   readonly gpuPolicy?: GpuPolicy | readonly GpuPolicy[];
@@ -70,7 +70,7 @@ export interface SchedulerProps extends PodProps, AccountProps {
    */
   readonly nodeLockTimeout?: string;
   /**
-   * How long a bind waits for a node's lock, as a Go duration. Keep it below the extender's timeout.
+   * How long a bind waits for a node's lock, as a Go duration. Keep it below the extender's timeout. Needs HAMi 2.10.
    * @default - HAMi's own, 28s
    */
   readonly nodeLockRetryTimeout?: string;

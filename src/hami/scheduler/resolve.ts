@@ -10,6 +10,7 @@ import { NetworkPolicy, resolveNetworkPolicy } from './resolve-network-policy';
 import { Listeners, resolveListeners, resolveSchedulerService, SchedulerService } from './resolve-ports';
 import { Replication, resolveReplication } from './resolve-replicas';
 import { schedulerSettings } from './settings';
+import { lacks } from '../releases';
 
 interface Derived extends workload.Workload, Replication, Listeners {
   readonly extender: workload.Container;
@@ -73,6 +74,7 @@ export function resolveScheduler(context: Context): Scheduler {
   });
   const affinity = { ...(replication.leaderElection && SPREAD_REPLICAS), ...settings.affinity };
   const containers = [...(kubeScheduler ? [kubeScheduler] : []), extender];
+  checkGpuPolicy(context);
   checkExtenderTimeout(context);
   return {
     ...settings,
@@ -88,9 +90,17 @@ export function resolveScheduler(context: Context): Scheduler {
   };
 }
 
+function checkGpuPolicy({ report, release, settings }: Context): void {
+  const policy = settings(schedulerSettings).gpuPolicy.join(',');
+  if (release.chainsGpuPolicies || /^(binpack|spread|topology-aware)$/.test(policy)) return;
+  const message = `HAMi ${release.minor} would read "${policy}" as spread. Give one of binpack, spread and topology-aware.`;
+  report.error('scheduler.gpuPolicy', message);
+}
+
 const SECONDS: Readonly<Record<string, number>> = { h: 3600, m: 60, s: 1, ms: 1e-3 };
 
-function checkExtenderTimeout({ report, settings }: Context): void {
+function checkExtenderTimeout({ report, release, settings }: Context): void {
+  if (lacks(release, schedulerSettings.rows.nodeLockRetryTimeout)) return;
   const { extenderTimeoutSeconds, nodeLockRetryTimeout = '28s' } = settings(schedulerSettings);
   const parts = [...nodeLockRetryTimeout.matchAll(/([\d.]+)(\D+)/g)];
   const retrySeconds = parts.reduce((sum, [, amount, unit = '']) => sum + Number(amount) * (SECONDS[unit] ?? 0), 0);

@@ -85,7 +85,7 @@ export const schedulerSettings = section({
   },
   nodeLabelSelector: { is: is.labels, default: {}, flag: '--node-label-selector' },
   nodeLockTimeout: { is: duration, key: 'nodeLockExpire', flag: '--node-lock-timeout' },
-  nodeLockRetryTimeout: { is: duration, flag: '--node-lock-retry-timeout' },
+  nodeLockRetryTimeout: { is: duration, since: '2.10', flag: '--node-lock-retry-timeout' },
   kubeQps: { is: is.positive, key: 'kubeQPS', flag: '--kube-qps' },
   kubeBurst: { is: integer(1), flag: '--kube-burst' },
   kubeTimeoutSeconds: { is: integer(0), key: 'kubeTimeout', flag: '--kube-timeout' },

@@ -39,6 +39,8 @@ const UNTIL_2_10: Keys<string> = {
     metaxsGPUTopologyAware: 'sgpuTopologyAware',
   }),
   ...under('devices.enflame', {
+    enflameResourceNameVGCU: 'resourceNameVGCU',
+    enflameResourceNameVGCUPercentage: 'resourceNameVGCUPercentage',
     enflameResourceNameDRSGCU: 'resourceNameDRSGCU',
     enflameResourceNameGCUMemory: 'resourceNameGCUMemory',
     enflameResourceNameGCUCore: 'resourceNameGCUCore',

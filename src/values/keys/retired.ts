@@ -20,9 +20,9 @@ function retiredSection(why: string): RetiredKey {
 }
 
 const NODE_SELECTOR = 'HAMi does not read it. Use scheduler.nodeLabelSelector.';
-const DRA = "HAMi's DRA driver is a separate chart. Install that on its own.";
+const DRA =
+  "It is for HAMi 2.9's DRA subchart, hami-dra, which is not generated. Install HAMi-DRA's own chart in place of this.";
 const ILUVATAR = 'Each Iluvatar chip has its own names now. Use devices.iluvatar.configs.';
-const ENFLAME = 'Enflame is shared by slices now. Use devices.enflame.resourceNameDRSGCU and the keys beside it.';
 const ASCEND = "Ascend's device plugin is installed separately. Set it there.";
 
 export const RETIRED_KEYS: Keys<RetiredKey> = {
@@ -41,8 +41,6 @@ export const RETIRED_KEYS: Keys<RetiredKey> = {
   iluvatarResourceName: retired(ILUVATAR, 'iluvatar.ai/vgpu'),
   iluvatarResourceMem: retired(ILUVATAR, 'iluvatar.ai/vcuda-memory'),
   iluvatarResourceCore: retired(ILUVATAR, 'iluvatar.ai/vcuda-core'),
-  enflameResourceNameVGCU: retired(ENFLAME, 'enflame.com/vgcu'),
-  enflameResourceNameVGCUPercentage: retired(ENFLAME, 'enflame.com/vgcu-percentage'),
   'devices.ascend.image': retired(ASCEND),
   'devices.ascend.imagePullPolicy': retired(ASCEND, 'IfNotPresent'),
   'devices.ascend.extraArgs': retired(ASCEND),

@@ -89,6 +89,14 @@ export const EFFECTS: Effect[] = [
     adoptExistingMIGInstances: true,
     migProfileAllowlist: [{ models: ['A30'], profiles: ['1g.6gb'] }],
   }),
+  ...given({ hamiVersion: '2.9' }, [
+    ...copied('enflame', { resourceNameVGCU: OWN, resourceNameVGCUPercentage: OWN }),
+    ...copied('nvidia', {
+      knownMigGeometries: [
+        { models: ['A30'], allowedGeometries: [[{ name: '1g.6gb', core: 25, memory: 6144, count: 4 }]] },
+      ],
+    }),
+  ]),
   ...copied('amd', DEFAULT_REQUESTS),
   ...copied('hygon', { memoryFactor: 10 }),
   ...copied('metax', { sgpuTopologyAware: true }),

@@ -1,6 +1,6 @@
 import { closest } from 'fastest-levenshtein';
 import { componentOf, containersOf } from '../../hami/components';
-import { FLAGS, FULLY_LISTED_MINOR, VERSIONED_FLAGS } from '../../hami/flags';
+import { FLAGS, FULLY_LISTED_MINORS, VERSIONED_FLAGS } from '../../hami/flags';
 import { describeVersion, KNOWN_MINORS, misfitSeverity, versionOf } from '../../hami/version';
 import type { Rule } from '../../rule';
 
@@ -35,7 +35,7 @@ export const flagVersion: Rule = {
           minor <= KNOWN_MINORS.newest
         ) {
           yield {
-            severity: minor === FULLY_LISTED_MINOR ? severity : 'warning',
+            severity: FULLY_LISTED_MINORS.includes(minor) ? severity : 'warning',
             at,
             related,
             message: `${who} is not known to take --${name}, and exits on a flag that it does not know.`,

@@ -11,6 +11,7 @@ import { extenderUrl } from './extender-url';
 import { EXTENDED_RULES } from './extensions';
 import { flagValue } from './flag-value';
 import { flagVersion } from './flag-version';
+import { hamiVersionsMixed, hamiVersionUnknown } from './hami-version';
 import { hostPaths } from './host-paths';
 import { kubeSchedulerVersion } from './kube-scheduler-version';
 import { leaderElection } from './leader-election';
@@ -65,6 +66,8 @@ export const HAMI_PACK: Pack = {
     leaderElection,
     resourceNames,
     managedResourceTwice,
+    hamiVersionUnknown,
+    hamiVersionsMixed,
     flagVersion,
     flagValue,
     configFile,
