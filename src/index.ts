@@ -14,6 +14,7 @@ export type {
   Resources,
   SecurityContext,
   Toleration,
+  TopologySpreadConstraint,
 } from './settings/kubernetes-types';
 export type { ContainerProps, ImageProps, PodProps, ServiceProps } from './hami/common/props';
 

@@ -50,7 +50,7 @@ export function valuesReference(api: Api): string {
       sorted(RENAMED_KEYS).map(([key, { renamedTo }]) => [code(key), renamedTo.map(code).join(', ')]),
     ),
     '## Keys without effect',
-    'These get a notice at their old default, and an error when they ask for something.',
+    'These get a notice at their old default, and an error when they ask for something (`global.managedNodeSelectorEnable` only a warning).',
     table(
       ['Key', 'Why'],
       sorted(RETIRED_KEYS).map(([key, { retired }]) => [code(key), retired]),

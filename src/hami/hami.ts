@@ -2,11 +2,12 @@ import { Chart } from 'cdk8s';
 import { Construct } from 'constructs';
 import { ConsistencyChecks } from '../guard/consistency-checks';
 import { isNoticeId } from '../settings/notice-ids';
-import { Notice, printWarning, Report } from '../settings/report';
+import { Notice, printWarning, Report, waives } from '../settings/report';
 import type { HamiReport } from './context';
 import { exposeDeviceConfig } from './devices/expose';
 import { Built, resolveInstallation } from './installation';
 import type { HamiDeviceConfig, HamiDevicePlugin, HamiNodeAgent, HamiScheduler, HamiWebhook } from './members';
+import { checkLaterPatches } from './patched-objects';
 import type { HamiProps } from './props';
 import { addComponents } from './synthesise';
 
@@ -45,6 +46,10 @@ export class Hami extends Construct {
     const { enabled, waivers, external } = checks;
     if (enabled) {
       new ConsistencyChecks(this, 'checks', { waivers, external, kubeVersion: installation.kube.tag, onNotice });
+      checkLaterPatches(this, (notice) => {
+        if (!waivers.some((waiver) => waives(waiver, notice)))
+          (onNotice ?? printWarning)({ ...notice, chart: chart.node.path });
+      });
     } else if (external.length > 0 || waivers.some(({ rule }) => !isNoticeId(rule))) {
       const message =
         'Waivers of findings, and external objects, have no effect. Give them to your own ConsistencyChecks.';

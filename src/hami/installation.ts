@@ -8,6 +8,7 @@ import { checkExistingServiceAccounts } from './common/service-accounts';
 import type { Component, Install } from './component';
 import { COMPONENTS } from './components';
 import type { Context, HamiReport } from './context';
+import { withOnlyVendors } from './devices/only';
 import { resolveNames } from './names';
 import { overPreset } from './presets';
 import { lacks } from './releases';
@@ -45,7 +46,7 @@ export interface ResolveOptions {
 /** Checks the props and fills in the defaults. Throws an `InvalidSettingsError` with all that is wrong. */
 export function resolveInstallation(input: unknown, report: HamiReport, options: ResolveOptions = {}): Installation {
   const { defaultNamespace = 'kube-system', allowUnknownKeys = false } = options;
-  const withPreset = overPreset(validProps(input, report, allowUnknownKeys));
+  const withPreset = overPreset(withOnlyVendors(validProps(input, report, allowUnknownKeys), report));
   report.waive(withPreset.checks?.waivers ?? []);
   const kube = resolveKubeVersion(withPreset, report);
   const { release, hamiVersion } = resolveHamiVersion(withPreset, report);

@@ -18,7 +18,7 @@ export type * from './scheduler/props';
 export type * from './tls/props';
 export type * from './webhook/props';
 
-export type Preset = 'k3s' | 'rke2' | 'talos' | 'bottlerocket' | 'gke' | 'aks' | 'openshift';
+export type Preset = 'gpu-operator' | 'k3s' | 'rke2' | 'talos' | 'bottlerocket' | 'gke' | 'aks' | 'openshift';
 
 export interface HamiProps {
   /** The cluster's version, 1.28 or later, as `kubectl version` prints it under "Server Version". */

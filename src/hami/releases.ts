@@ -44,6 +44,7 @@ export interface HamiRelease {
   readonly exportsLeader: boolean;
   /** The scheduler exports `hami_resource_quota_limit`. HAMi 2.9 has the limit only as a label. */
   readonly exportsQuotaLimits: boolean;
+  readonly mockPluginTag: string;
 
   /** Ascend's runtime class and environment setting stand on each chip, and its mode is a boolean. */
   readonly ascendSettingsPerChip: boolean;
@@ -82,6 +83,7 @@ const V2_10 = {
   pluginNodeLabels: [],
   exportsLeader: false,
   exportsQuotaLimits: true,
+  mockPluginTag: '1.0.1',
   ascendSettingsPerChip: true,
   vendorsWithBuiltInNames: ['enflame'],
   vendorDefaults: {},
@@ -120,6 +122,7 @@ const V2_11 = {
   pluginNodeLabels: ['hami.io/lupine-server'],
   exportsLeader: true,
   exportsQuotaLimits: true,
+  mockPluginTag: '1.0.1@sha256:61d08a5641251ed776e4701c0dcf05c2c2bed5a58b39b8a11ec85ca5e57e674a',
   ascendSettingsPerChip: false,
   vendorDefaults: {
     nvidia: { migProfileAllowlist: MIG_PROFILES_2_11 },

@@ -40,7 +40,7 @@ export const generalSettings = {
   release: { is: is.dnsLabel, default: 'hami', key: null },
   nameOverride: { is: is.dnsLabel },
   fullnameOverride: { is: is.dnsLabel },
-  preset: { is: z.enum(['k3s', 'rke2', 'talos', 'bottlerocket', 'gke', 'aks', 'openshift']) },
+  preset: { is: z.enum(['gpu-operator', 'k3s', 'rke2', 'talos', 'bottlerocket', 'gke', 'aks', 'openshift']) },
   labels: { is: is.labels, default: {}, key: 'global.labels' },
   annotations: { is: is.annotations, default: {}, key: 'global.annotations' },
   images: section(

@@ -1,4 +1,4 @@
-import { ApiObject, ApiObjectProps } from 'cdk8s';
+import { ApiObject, ApiObjectProps, JsonPatch } from 'cdk8s';
 import { Construct } from 'constructs';
 
 /**
@@ -6,11 +6,18 @@ import { Construct } from 'constructs';
  * JSON, and it does not take the Chart's namespace, which would be wrong for a cluster-scoped kind.
  */
 export class ManifestObject extends ApiObject {
+  /** How many JSON patches it has been given. cdk8s keeps its own list private. */
+  patchCount = 0;
   private readonly clusterScoped: boolean;
 
   constructor(scope: Construct, id: string, manifest: ApiObjectProps) {
     super(scope, id, manifest);
     this.clusterScoped = manifest.metadata?.namespace === undefined;
+  }
+
+  override addJsonPatch(...patches: JsonPatch[]): void {
+    super.addJsonPatch(...patches);
+    this.patchCount += patches.length;
   }
 
   override toJson(): ApiObjectProps {

@@ -11,6 +11,12 @@ export const KUBE_SINCE = {
   supported: 28,
   /** ValidatingAdmissionPolicy v1, and the node's name in pod-bound tokens. */
   admissionPolicies: 30,
+  /** `appArmorProfile` in a security context. */
+  appArmorField: 30,
+  /** `matchLabelKeys` and `mismatchLabelKeys` in a pod's affinity. */
+  affinityLabelKeys: 31,
+  /** A CIDR with host bits, or an IPv4 address written as IPv6, is refused. */
+  strictCidrs: 36,
   /** ResourceSlices that a driver publishes itself, in resource.k8s.io/v1alpha3. Off by default until draV1. */
   draV1alpha3: 31,
   /** Off by default until draV1. */

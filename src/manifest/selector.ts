@@ -59,6 +59,15 @@ export function excludeEachOther(one: Selector, other: Selector): boolean {
   return one.some((a) => other.some((b) => a.key === b.key && (excludes(a, b) || excludes(b, a))));
 }
 
+/** Whether some set of labels can match. Bounds such as `Gt` are taken to leave room. */
+export function canMatch(selector: Selector): boolean {
+  return selector.every(({ key, operator, values }) => {
+    const candidates = operator === 'In' ? values : operator === 'DoesNotExist' ? [undefined] : undefined;
+    const sameKey = selector.filter((other) => other.key === key);
+    return candidates?.some((value) => sameKey.every((requirement) => meets(requirement, value))) ?? true;
+  });
+}
+
 /** Writes a selector as `kubectl --selector` takes it. */
 export function formatSelector(selector: Selector): string {
   const format = ({ key, operator, values }: Requirement): string => {

@@ -1,9 +1,10 @@
 import * as z from 'zod/mini';
 import type * as k8s from '../../imports/k8s';
 import { amountOf } from '../manifest/quantity';
-import { QUANTITY, RESOURCE, whole } from '../manifest/syntax';
+import { QUANTITY, whole } from '../manifest/syntax';
 import { isWithin } from '../util/addresses';
 import type * as Props from './kubernetes-types';
+import * as pod from './pod-rules';
 import * as is from './schemas';
 import { integer, object, Schema } from './schemas';
 
@@ -15,10 +16,19 @@ export function rule<T>(schema: Schema<T>, holds: (value: T) => boolean, message
 }
 
 const quantity = is.numberOr(new RegExp(whole(QUANTITY)), 'a quantity such as "100m" or "1Gi"');
-const quantities = z.record(is.text(new RegExp(whole(RESOURCE)), 'a resource such as "cpu" or "memory"'), quantity);
+const quantities = z.record(is.text(pod.isContainerResource, 'a resource such as "cpu" or "memory"'), quantity);
+const amounts = rule(
+  rule(
+    object<Props.Resources>({ requests: quantities, limits: quantities }),
+    pod.hasWholeUnits,
+    'Kubernetes does not divide an extended resource or a huge page. Give a whole number of them.',
+  ),
+  pod.hugePagesAreNotAlone,
+  'Kubernetes takes huge pages only beside cpu or memory. Add one of those.',
+);
 
 export const resources = rule(
-  object<Props.Resources>({ requests: quantities, limits: quantities }),
+  amounts,
   ({ requests = {}, limits = {} }) =>
     Object.entries(requests).every(([name, request]) => {
       const [wanted = 0, limit] = [amountOf(request), amountOf(limits[name])];
@@ -64,7 +74,13 @@ export const labelSelector = object<Props.LabelSelector>({
   matchExpressions: z.array(requirement()),
 });
 
-const nodeRequirements = z.array(requirement('Gt', 'Lt'));
+const nodeRequirements = z.array(
+  rule(
+    requirement('Gt', 'Lt'),
+    ({ operator, values = [] }) => !['Gt', 'Lt'].includes(operator) || /^\d+$/.test(values.join()),
+    'Gt and Lt compare with one whole number. Give exactly one, as a string.',
+  ),
+);
 const nodeTerm = object<k8s.NodeSelectorTerm>({
   matchExpressions: nodeRequirements,
   matchFields: z.array(
@@ -75,7 +91,9 @@ const nodeTerm = object<k8s.NodeSelectorTerm>({
     }),
   ),
 });
-const podTerm = object<k8s.PodAffinityTerm>(
+const LABEL_KEY_TWICE =
+  'A key of matchLabelKeys stands in the selector or in mismatchLabelKeys too. Keep it in one place.';
+const podTermFields = object<k8s.PodAffinityTerm>(
   {
     labelSelector,
     namespaceSelector: labelSelector,
@@ -85,6 +103,11 @@ const podTerm = object<k8s.PodAffinityTerm>(
     mismatchLabelKeys: z.array(is.labelKey),
   },
   ['topologyKey'],
+);
+const podTerm = rule(
+  rule(podTermFields, pod.labelKeysAreNew, LABEL_KEY_TWICE),
+  (term) => term.labelSelector !== undefined || !(term.matchLabelKeys?.length || term.mismatchLabelKeys?.length),
+  'matchLabelKeys and mismatchLabelKeys narrow a labelSelector. Add one.',
 );
 const weight = integer(1, 100);
 const podAffinity = object<k8s.PodAffinity>({
@@ -101,6 +124,32 @@ export const affinity = object<k8s.Affinity>({
   podAntiAffinity: podAffinity,
 });
 
+const inclusionPolicy = z.enum(['Honor', 'Ignore']);
+const spreadFields = object<k8s.TopologySpreadConstraint>(
+  {
+    maxSkew: integer(1),
+    topologyKey: is.labelKey,
+    whenUnsatisfiable: z.enum(['DoNotSchedule', 'ScheduleAnyway']),
+    minDomains: integer(1),
+    labelSelector,
+    matchLabelKeys: z.array(is.labelKey),
+    nodeAffinityPolicy: inclusionPolicy,
+    nodeTaintsPolicy: inclusionPolicy,
+  },
+  ['maxSkew', 'topologyKey', 'whenUnsatisfiable'],
+);
+const spreadConstraint = rule(
+  rule(spreadFields, pod.labelKeysAreNew, LABEL_KEY_TWICE),
+  ({ minDomains, whenUnsatisfiable }) => minDomains === undefined || whenUnsatisfiable === 'DoNotSchedule',
+  'minDomains works only with DoNotSchedule. Remove it, or change whenUnsatisfiable.',
+);
+
+export const topologySpreadConstraints = rule(
+  z.array(spreadConstraint),
+  (list) => new Set(list.map((one) => `${one.topologyKey} ${one.whenUnsatisfiable}`)).size === list.length,
+  'Two constraints have the same topologyKey and whenUnsatisfiable. Keep one.',
+);
+
 const profile = rule(
   object<k8s.SeccompProfile>(
     { type: z.enum(['RuntimeDefault', 'Unconfined', 'Localhost']), localhostProfile: is.someText },
@@ -111,7 +160,7 @@ const profile = rule(
 );
 const { anyText, boolean } = is;
 
-export const securityContext = rule(
+const securityFields = rule(
   object<Omit<k8s.SecurityContext, 'windowsOptions'>>({
     privileged: boolean,
     allowPrivilegeEscalation: boolean,
@@ -122,38 +171,69 @@ export const securityContext = rule(
     procMount: z.literal('Default'),
     capabilities: object<k8s.Capabilities>({ add: z.array(is.someText), drop: z.array(is.someText) }),
     seLinuxOptions: object<k8s.SeLinuxOptions>({ user: anyText, role: anyText, type: anyText, level: anyText }),
-    seccompProfile: profile,
-    appArmorProfile: profile,
+    seccompProfile: rule(
+      profile,
+      ({ localhostProfile = '' }) => pod.isRelativePath(localhostProfile),
+      `localhostProfile lies in the kubelet's seccomp folder. Give a relative path without "..".`,
+    ),
+    appArmorProfile: rule(
+      profile,
+      ({ localhostProfile = '' }) => localhostProfile === localhostProfile.trim(),
+      'localhostProfile starts or ends with a space. Remove it.',
+    ),
   }),
   ({ privileged, capabilities, allowPrivilegeEscalation }) =>
     allowPrivilegeEscalation !== false || !(privileged || capabilities?.add?.includes('CAP_SYS_ADMIN')),
   'A container that is privileged or has CAP_SYS_ADMIN cannot forbid escalation. Set allowPrivilegeEscalation to true.',
 );
 
+export const securityContext = rule(
+  securityFields,
+  ({ runAsNonRoot, runAsUser }) => !runAsNonRoot || runAsUser !== 0,
+  'The kubelet refuses runAsNonRoot with runAsUser 0, which is root. Change one of the two.',
+);
+
 type Source = NonNullable<Props.EnvVar['valueFrom']>;
-const keyReference = object<Props.KeyReference>({ name: is.objectName, key: is.someText, optional: boolean }, [
+const dataKey = is.text(
+  (key) => /^[-.\w]{1,253}$/.test(key) && pod.isNotDots(key),
+  'a key of letters, digits, "_", "-" and "."',
+);
+const keyReference = object<Props.KeyReference>({ name: is.objectName, key: dataKey, optional: boolean }, [
   'name',
   'key',
 ]);
 
-const fieldPath = is.text(
-  /^(metadata\.(name|namespace|uid|(labels|annotations)\['.+'\])|spec\.(nodeName|serviceAccountName)|status\.(host|pod)IPs?)$/,
-  'a field of the downward API, such as "spec.nodeName"',
+const fieldPath = is.text(pod.isDownwardField, 'a field of the downward API, such as "spec.nodeName"');
+
+const resourceFieldRef = rule(
+  object<NonNullable<Source['resourceFieldRef']>>(
+    {
+      resource: is.text(
+        /^(limits|requests)\.(cpu|memory|ephemeral-storage|hugepages-.+)$/,
+        'limits or requests of cpu, memory, ephemeral-storage or huge pages, such as "limits.memory"',
+      ),
+      containerName: anyText,
+      divisor: quantity,
+    },
+    ['resource'],
+  ),
+  pod.divisorFits,
+  'Kubernetes refuses this divisor. Give 1 or 1m for cpu, and one unit such as 1Mi for the others.',
 );
 
 export const envVar = rule(
   object<Props.EnvVar>(
     {
-      name: is.text(/^[-._a-zA-Z][-.\w]*$/, 'a variable name of letters, digits, "_", "-" and "."'),
+      name: is.text(
+        (name) => /^[-._a-zA-Z][-.\w]*$/.test(name) && pod.isNotDots(name),
+        'a variable name of letters, digits, "_", "-" and "."',
+      ),
       value: anyText,
       valueFrom: object<Source>({
         configMapKeyRef: keyReference,
         secretKeyRef: keyReference,
-        fieldRef: object<k8s.ObjectFieldSelector>({ fieldPath, apiVersion: anyText }, ['fieldPath']),
-        resourceFieldRef: object<NonNullable<Source['resourceFieldRef']>>(
-          { resource: is.someText, containerName: anyText, divisor: quantity },
-          ['resource'],
-        ),
+        fieldRef: object<k8s.ObjectFieldSelector>({ fieldPath, apiVersion: z.enum(['v1', '']) }, ['fieldPath']),
+        resourceFieldRef,
       }),
     },
     ['name'],

@@ -8,6 +8,8 @@ export type Affinity = Plain<k8s.Affinity>;
 export type SecurityContext = Plain<Omit<k8s.SecurityContext, 'windowsOptions'>>;
 export type Toleration = Plain<k8s.Toleration>;
 
+export type TopologySpreadConstraint = Plain<k8s.TopologySpreadConstraint>;
+
 export type StringMap = Readonly<Record<string, string>>;
 
 export interface Resources {

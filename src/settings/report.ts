@@ -67,7 +67,7 @@ export class InvalidSettingsError extends Error {
 }
 
 /** These arise only in some runs, so a waiver of one may match nothing. */
-const OCCASIONAL: readonly NoticeId[] = ['chart-namespace', 'misprinted-string'];
+const OCCASIONAL: readonly NoticeId[] = ['chart-namespace', 'misprinted-string', 'patched-field'];
 
 /** Collects what is wrong with the settings, so that all of it is told at once. `Dotted` is the paths that exist. */
 export class Report<Dotted extends string = string> {

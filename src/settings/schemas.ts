@@ -92,7 +92,9 @@ export const positive = z.number().check(z.gt(0, 'a number above 0'));
 export const countOrPercent = shorthand(
   // Kubernetes reads any text here as a percentage.
   (value) => (typeof value === 'string' && /^\d+$/.test(value) ? Number(value) : value),
-  numberOr(/^(\d+|(100|\d?\d)%)$/, 'a count, or a percentage such as "50%"'),
+  numberOr(/^(\d+|(100|\d?\d)%)$/, 'a count, or a percentage such as "50%"').check(
+    z.refine((value) => typeof value !== 'number' || value < 2 ** 31, 'a count of 32 bits'),
+  ),
 );
 
 const NAME = 'a name of lower-case letters, digits, "-" and "."';

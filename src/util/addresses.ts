@@ -36,3 +36,20 @@ export function isWithin(inner: string, outer: string): boolean {
   range.addSubnet(network, Number(networkBits), family);
   return Number(bits) > Number(networkBits) && range.check(address, family);
 }
+
+/** Whether a valid CIDR has host bits, as 10.0.0.5/24 has, or writes an IPv4 address as IPv6. */
+export function isAmbiguousCidr(cidr: string): boolean {
+  const [address = '', length] = cidr.split('/');
+  const isV4 = isIP(address) === 4;
+  // URL writes any IPv6 address in hexadecimal groups, with at most one "::".
+  const canonical = isV4 ? address : new URL(`http://[${address}]`).hostname.slice(1, -1);
+  if (/^::ffff:\w+:\w+$/.test(canonical)) return true;
+  const [head = [], tail = []] = canonical.split('::').map((half) => half.split(/[.:]/).filter(Boolean));
+  const groups = isV4 ? head : [...head, ...Array<string>(8 - head.length - tail.length).fill('0'), ...tail];
+  const bits = groups.map((group) =>
+    parseInt(group, isV4 ? 10 : 16)
+      .toString(2)
+      .padStart(isV4 ? 8 : 16, '0'),
+  );
+  return bits.join('').includes('1', Number(length));
+}

@@ -1,8 +1,11 @@
 import { distance } from 'fastest-levenshtein';
 
-/** The candidate that is spelt most like the word. One that contains the word, or is in it, counts as close. */
+/** Longer words are cut, since the distance takes quadratic time. */
+const MAX_LENGTH = 200;
+
+/** The candidate that is spelt most like the word, however far. One that contains the word, or is in it, ranks higher. */
 export function nearest(word: string, candidates: Iterable<string>): string | undefined {
-  const wanted = word.slice(0, 200).toLowerCase();
+  const wanted = word.slice(0, MAX_LENGTH).toLowerCase();
   let best: { candidate: string; cost: number } | undefined;
   for (const candidate of candidates) {
     const offered = candidate.toLowerCase();
@@ -13,22 +16,20 @@ export function nearest(word: string, candidates: Iterable<string>): string | un
   return best?.candidate;
 }
 
-/** The candidate that the word is likely a slip for, and nothing if none is near. */
-export function near(word: string, candidates: Iterable<string>): string | undefined {
-  return nearest(
-    word,
-    [...candidates].filter((one) => isNear(word, one)),
-  );
+/** Whether a word is likely a misspelling of the candidate, or its name with a little added or left out. */
+export function isNear(word: string, candidate: string): boolean {
+  const [wanted, offered] = [word.slice(0, MAX_LENGTH).toLowerCase(), candidate.toLowerCase()];
+  const shorter = Math.min(wanted.length, offered.length);
+  if (shorter >= 4 && offered.includes(wanted) && wanted.length >= offered.length / 2) return true;
+  if (shorter >= 4 && wanted.includes(offered) && offered.length >= wanted.length * (2 / 3)) return true;
+  // Two swapped letters are two edits, which would turn a short word into any other.
+  return distance(wanted, offered) <= (shorter < 5 ? 1 : Math.max(2, shorter / 5));
 }
 
-function isNear(word: string, candidate: string): boolean {
-  const [short = '', long = ''] = [word.slice(0, 200), candidate]
-    .map((one) => one.toLowerCase())
-    .sort((a, b) => a.length - b.length);
-  // A slip of two swapped letters is two edits, which only a word of five letters or more can afford.
-  const allowed = Math.max(short.length >= 5 ? 2 : 1, Math.floor(short.length / 4));
-  const isPart = short.length >= 4 && long.includes(short) && short.length * 2 >= long.length;
-  return isPart || distance(short, long) <= allowed;
+/** The nearest candidate, if any is near enough to suggest. */
+export function near(word: string, candidates: Iterable<string>): string | undefined {
+  const close = [...candidates].filter((candidate) => isNear(word, candidate));
+  return nearest(word, close);
 }
 
 /** A question to end a message with, if a candidate is near. */

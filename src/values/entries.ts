@@ -6,7 +6,8 @@ import type { Json } from '../util/data';
 import { toJson, YamlNode } from '../yaml/node';
 import { coerce } from './coerce';
 import type { LiveKey, RetiredKey } from './keys/key';
-import { adviceFor, KEY_TREE, keyNode, KeyNode, schemaOf } from './keys/tree';
+import { adviceFor } from './keys/advice';
+import { KEY_TREE, keyNode, KeyNode, schemaOf } from './keys/tree';
 import { Layer, locationOf } from './layer';
 import type { NoticeId } from '../settings/notice-ids';
 
@@ -94,7 +95,8 @@ class LayerReader {
       return;
     if (this.layer.shared)
       return this.tell('notice', 'unread-values', place, 'Is not read. It is taken to be for another chart.');
-    const advice = this.notices.length < MAX_NOTICES ? ` ${adviceFor(parent, name)}` : '';
+    const hint = this.notices.length < MAX_NOTICES && adviceFor(parent, name);
+    const advice = hint ? ` ${hint}` : '';
     if (this.allowUnknownKeys) this.tell('warning', 'unknown-key', place, `Unknown key, not read.${advice}`);
     else this.refuse(place, `Unknown key.${advice} To go on without it, pass --allow-unknown-keys.`);
   }
@@ -131,12 +133,13 @@ class LayerReader {
     }
   }
 
-  private retire({ retired, asksForNothing }: RetiredKey, place: Place): void {
+  private retire({ retired, asksForNothing, isHarmless }: RetiredKey, place: Place): void {
     const value = place.rest.reduceRight<Json>(
       (inner, step) => (typeof step === 'number' ? [inner] : { [step]: inner }),
       toJson(place.node),
     );
     if (asksForNothing(value)) this.tell('notice', 'retired-key', place, `Has no effect. ${retired}`);
+    else if (isHarmless) this.tell('warning', 'retired-key', place, `Has no effect. ${retired}`);
     else this.refuse(place, `Cannot be honoured. ${retired}`);
   }
 

@@ -5,6 +5,7 @@ import { pluginSettings } from '../hami/device-plugin/settings';
 import { isRecord } from '../util/data';
 import type { Draft } from './draft';
 import type { Entry } from './entries';
+import { ALIYUN } from '../hami/common/images';
 
 export function remark(draft: Draft, entries: readonly Entry[], installation: Installation): void {
   mergedNodeSelector(draft, entries, installation);
@@ -50,19 +51,25 @@ function shortenedResourceLists(draft: Draft, { devices, release }: Installation
 /** Older charts have other defaults for these two, so values that name a mirror only in part mean another image here. */
 function partlyNamedImages(draft: Draft, { release, scheduler, tls }: Installation): void {
   const images = [
-    { key: 'scheduler.kubeScheduler.image', image: scheduler.kubeScheduler?.image, parts: ['repository'] },
+    {
+      key: 'scheduler.kubeScheduler.image',
+      image: scheduler.kubeScheduler?.image,
+      inChart: { registry: ALIYUN.registry, repository: 'google_containers/kube-scheduler' },
+    },
     {
       key: 'scheduler.patch.imageNew',
       image: tls?.source === 'certgen' ? tls.container.image : undefined,
-      parts: ['repository', 'tag'],
+      inChart: { registry: 'docker.io', repository: 'liangjw/kube-webhook-certgen', tag: 'v1.1.1' },
     },
   ];
-  for (const { key, image, parts } of images) {
+  for (const { key, image, inChart } of images) {
     if (!release.chartHasOtherImages || image === undefined || image.published) continue;
     const registry = ['global.imageRegistry', `${key}.registry`].find((one) => draft.value(one) !== undefined);
-    const missing = [...(registry ? [] : ['registry']), ...parts].filter(
-      (part) => draft.value(`${key}.${part}`) === undefined,
-    );
+    const isGiven = (part: string): boolean =>
+      (part === 'registry' ? registry : draft.value(`${key}.${part}`)) !== undefined;
+    const missing = Object.entries(inChart)
+      .filter(([part, value]) => !isGiven(part) && Reflect.get(image, part) !== value)
+      .map(([part]) => part);
     if (missing.length === 0) continue;
     const message = `This pulls ${image.reference}, which is not what HAMi's ${release.minor} chart would. Mirror that, or set the ${missing.join(' and ')} under ${key}.`;
     draft.warn('partly-named-image', registry ?? `${key}.repository`, message);

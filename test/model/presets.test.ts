@@ -19,7 +19,7 @@ describe.each(Object.keys(PRESETS) as Preset[])('%s', (name) => {
   });
 });
 
-test.each(['k3s', 'rke2', 'talos', 'openshift'])(
+test.each(['gpu-operator', 'k3s', 'rke2', 'talos', 'gke', 'openshift'])(
   "%s uses the platform's RuntimeClass for the plugin and GPU pods",
   async (name) => {
     const install = await preset(name);
@@ -48,10 +48,26 @@ test('bottlerocket passes devices as mounts', async () => {
 test.each([
   ['gke', '/'],
   ['aks', '/'],
+  ['gpu-operator', '/run/nvidia/driver'],
   ['openshift', '/run/nvidia/driver'],
 ])('%s gives both containers the driver in %s', async (name, path) => {
   const install = await preset(name);
   for (const container of [PLUGIN, MONITOR]) expect(install.mounts(container)['/driver-root'].hostPath.path).toBe(path);
+});
+
+test.each([
+  [{}, 10250],
+  [{ hostNetwork: true }, 9443],
+  [{ service: { httpTargetPort: 8443 } }, 8443],
+])('gke with the scheduler settings %j listens on %d', async (scheduler, port) => {
+  const install = await preset('gke', { scheduler });
+  expect(install.flags(EXTENDER)['--http_bind']).toBe(`0.0.0.0:${port}`);
+});
+
+test("gpu-operator waits for the toolkit, and gives CDI the Operator's hook", async () => {
+  const install = await preset('gpu-operator', { devicePlugin: { deviceListStrategy: 'cdi-annotations' } });
+  expect(install.pod(PLUGIN).initContainers.map(({ name }: any) => name)).toEqual(['toolkit-validation']);
+  expect(install.env(PLUGIN).NVIDIA_CDI_HOOK_PATH).toBe('/usr/local/nvidia/toolkit/nvidia-ctk');
 });
 
 test('gke warns of the quota outside kube-system', async () => {

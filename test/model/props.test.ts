@@ -232,7 +232,7 @@ test.each<[object, RegExp]>([
   [{ hamiVersion: '2.10', scheduler: { extenderPort: 9444 } }, /Has no effect on HAMi 2.10/],
   [{ scheduler: { leaderElection: false, strategy: { rollingUpdate: { maxSurge: 1 } } } }, /both pods of a rollout/],
   [{ scheduler: { hostNetwork: true, replicas: 2 } }, /node-1 and node-10/],
-  [{ devices: { enflame: { enabled: false } } }, /knows this vendor's names regardless/],
+  [{ devices: { enflame: { enabled: false } } }, /knows the names of enflame regardless/],
   [{ devicePlugin: { nodeSelector: {} } }, /will run on every node/],
 ])('speaks up about %j', (props, message) => expect(fromProps(props).told).toMatch(message));
 

@@ -94,7 +94,6 @@ describe('an older spelling', () => {
 
 test.each([
   ['podSecurityPolicy.enabled', 'false', 'true'],
-  ['global.managedNodeSelectorEnable', 'false', 'true'],
   ['dra.enabled', 'false', 'true'],
   ['devices.remotegpu.enabled', 'false', 'true'],
   ['iluvatarResourceName', 'iluvatar.ai/vgpu', 'a.io/b'],

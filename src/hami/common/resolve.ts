@@ -6,7 +6,9 @@ import type { Context, HamiPath } from '../context';
 import { LEADER_LABEL, selectorLabels, WEBHOOK_OPT_OUT } from '../names';
 import type { Image } from './images';
 import { checkNodePort } from './listener';
+import { checkPlacement } from './pod-checks';
 import type { ServiceProps } from './props';
+import { checkServiceAnnotations } from './reserved-metadata';
 import type { ContainerSettings, PodSettings } from './settings';
 
 /** The Helm chart finds each `Pod` and `Container` of a component by `is`, and its values keys by `path`. */
@@ -60,6 +62,7 @@ export function resolvePod(
 ): Pod {
   const { general, report, namespace } = context;
   refuseOwnLabels(context, within(path, 'podLabels'), podLabels);
+  checkPlacement(context, path, nodeSelector, affinity);
   const onGke = general.preset === 'gke' || /-gke\b/.test(general.kubeVersion ?? '');
   if (onGke && namespace !== 'kube-system' && priorityClassName.startsWith('system-')) {
     report.warn(
@@ -117,7 +120,9 @@ export function resolveContainer(
   return { is: 'container', path, image, resources, extraArgs, extraEnv, locked };
 }
 
-export function checkService(context: Context, path: HamiPath, { type, metricsPort, labels }: Service): void {
+export function checkService(context: Context, path: HamiPath, service: Service): void {
+  const { type, metricsPort, labels } = service;
+  checkServiceAnnotations(context.report, path, service);
   refuseOwnLabels(context, within(path, 'labels'), labels);
   if (type === 'NodePort') checkNodePort(context, within(path, 'metricsPort'), metricsPort);
 }

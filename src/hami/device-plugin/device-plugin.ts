@@ -85,7 +85,7 @@ export class DevicePlugin extends WorkloadConstruct implements HamiDevicePlugin 
       ...files.preload,
       ...refit.attachments,
     ];
-    const forMonitor = monitorFolders(plugin);
+    const forMonitor = monitorFolders(installation, plugin);
     const inits = initContainers(installation, plugin);
     const template = podTemplate(this.objects, this.identity, plugin.pod, checksums, {
       runtimeClassName: plugin.runtimeClass?.name,

@@ -9,6 +9,7 @@ import { validate } from '../../settings/validate';
 import type { Context } from '../context';
 import { vendorSettings } from '../devices/settings';
 import { lacks } from '../releases';
+import { shrinkingWarning } from '../devices/scaling';
 
 /** The plugin's `config.json`: its text and entries, or the name of a ConfigMap that we cannot see into. */
 export type NodeConfig =
@@ -84,7 +85,10 @@ function readEntries(context: Context, text: string): readonly NodeConfigEntry[]
   const { value, faults } = validate(nodeConfigEntries, config['nodeconfig'] ?? []);
   for (const { path, message } of faults) report.error(PATH, `${formatPath(['nodeconfig', ...path])}: ${message}`);
   const entries = (value ?? []) as NodeConfigEntry[];
-  if (faults.length === 0) entries.forEach((entry, index) => checkEntry(context, entry, `nodeconfig[${index}]`));
+  if (faults.length === 0) {
+    entries.forEach((entry, index) => checkEntry(context, entry, `nodeconfig[${index}]`));
+    warnOfRepeatedNames(context, entries);
+  }
   if (faults.some(({ path }) => valueAt(config, ['nodeconfig', ...path]) === 'remote')) {
     report.error(PATH, 'Remote GPUs are not supported. Remove the mode "remote".');
   }
@@ -102,5 +106,29 @@ function checkEntry({ report, release }: Context, entry: NodeConfigEntry, place:
     );
   } else if (Boolean(entry.name) === Boolean(entry.nodelabelselector)) {
     report.error(PATH, `${place}: The plugin skips this entry. Give it a name or a nodelabelselector, not both.`);
+  }
+  // The sample in HAMi's chart has "none", which asks for nothing.
+  if (entry.migstrategy && entry.migstrategy !== 'none') {
+    const message = `${place}.migstrategy is never used. Set ${report.name('devicePlugin.migStrategy')} for all nodes, or this node's operatingmode to "mig".`;
+    report.note('no-effect', PATH, message);
+  }
+  for (const [field, what] of [
+    ['devicememoryscaling', 'memory'],
+    ['devicecorescaling', 'cores'],
+  ] as const) {
+    const warning = shrinkingWarning(entry[field], what);
+    if (warning) report.warn('shrunken-card', PATH, `${place}.${field}: ${warning}`);
+  }
+}
+
+function warnOfRepeatedNames({ report }: Context, entries: readonly NodeConfigEntry[]): void {
+  const firstWith = new Map<string, number>();
+  for (const [index, { name }] of entries.entries()) {
+    if (!name) continue;
+    const first = firstWith.get(name) ?? index;
+    firstWith.set(name, first);
+    if (first === index) continue;
+    const message = `nodeconfig[${first}] and nodeconfig[${index}] are both for ${JSON.stringify(name)}, and the later overrides the earlier. Merge them, or correct a name.`;
+    report.warn('node-entry-twice', PATH, message);
   }
 }

@@ -2,6 +2,7 @@ import { posix } from 'node:path';
 import type { SecurityContext, UpdateStrategy } from '../../settings/kubernetes-types';
 import { cleanPath } from '../common/host-paths';
 import { Listener, metricsListener } from '../common/listener';
+import { checkSecurityContext } from '../common/pod-checks';
 import * as workload from '../common/resolve';
 import { hamiImage } from '../common/resolve-image';
 import type { OwnSettings } from '../common/settings';
@@ -86,6 +87,7 @@ export function resolveDevicePlugin(context: Context, { devices }: { devices: De
   const reported = reports ? [devices.nvidia?.resourceMemoryName, devices.nvidia?.resourceCoreName] : [];
   const surges = parseInt(String(settings.updateStrategy?.rollingUpdate?.maxSurge)) > 0;
   const driver = resolveDriver(context);
+  checkSecurityContexts(context);
   return {
     ...settings,
     ...driver,
@@ -123,6 +125,19 @@ function isEnabled({ report, settings, given }: Context): boolean {
     report.error('devicePlugin.numaRefit.enabled', 'Refit needs the device plugin. Switch that on, or this off.');
   }
   return false;
+}
+
+function checkSecurityContexts(context: Context): void {
+  const { securityContext, monitor, gpuOperatorWait: wait } = context.settings(pluginSettings);
+  checkSecurityContext(context, 'devicePlugin', securityContext);
+  checkSecurityContext(context, 'devicePlugin.monitor', monitor.securityContext);
+  if (wait.enabled) checkSecurityContext(context, 'devicePlugin.gpuOperatorWait', wait.securityContext);
+  if (securityContext.privileged) return;
+  context.report.warn(
+    'unprivileged-plugin',
+    'devicePlugin.securityContext',
+    "The plugin has been reported to fail without privileged: true, since it cannot open the host's GPUs. Try this on one node first.",
+  );
 }
 
 function resolveMonitor(context: Context): Monitor {

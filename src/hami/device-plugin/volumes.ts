@@ -4,6 +4,11 @@ import type { Installation } from './needs';
 import type { DevicePlugin } from './resolve';
 
 const CREATE = { type: 'DirectoryOrCreate' } as const;
+const FOLLOW_HOST = { mountPropagation: 'HostToContainer' } as const;
+
+function stateFolder(name: string, path: string): Attachment {
+  return fromHost(name, path, path, CREATE);
+}
 
 /** The host folders that more than one container of the plugin's pod uses. */
 export function sharedFolders({ paths, validationsPath, driverRoot }: DevicePlugin): {
@@ -36,7 +41,6 @@ export function pluginFolders(
   const { library, caches, tmp, validations, driver } = sharedFolders(plugin);
   const findsDriver = plugin.driverRoot === 'auto';
   const writesCdiSpecs = plugin.deviceListStrategy.some((strategy) => strategy.startsWith('cdi-'));
-  const stateFolder = (name: string, path: string): Attachment => fromHost(name, path, path, CREATE);
   const [nodeConfig, deviceConfig] = configs;
   return [
     kubeletSockets('device-plugin', plugin.kubeletPluginPath),
@@ -49,16 +53,13 @@ export function pluginFolders(
     stateFolder('cdi-root', '/var/run/cdi'),
     ...when(release.keepsMigState, stateFolder('dynamic-mig-state', '/var/run/hami/dynamic-mig-state')),
     ...when(findsDriver, validations),
-    ...when(
-      findsDriver && writesCdiSpecs,
-      fromHost('host-root', '/', '/host', { readOnly: true, mountPropagation: 'HostToContainer' }),
-    ),
+    ...when(findsDriver && writesCdiSpecs, fromHost('host-root', '/', '/host', { readOnly: true, ...FOLLOW_HOST })),
     ...driver,
     ...when(plugin.hostPidBroker, stateFolder('hostpid-broker', '/var/run/hami/hostpid')),
   ];
 }
 
-export function monitorFolders(plugin: DevicePlugin): Attachment[] {
+export function monitorFolders({ release }: Installation, plugin: DevicePlugin): Attachment[] {
   const { caches, tmp, driver } = sharedFolders(plugin);
   return [
     caches,
@@ -67,7 +68,8 @@ export function monitorFolders(plugin: DevicePlugin): Attachment[] {
     fromHost('sysinfo', '/sys', '/sysinfo'),
     fromHost('hostvar', '/var', '/hostvar'),
     tmp,
-    ...driver,
-    ...when(plugin.monitor.migInstanceAccess, fromHost('nvidia-caps', '/dev/nvidia-caps')),
+    // The GPU Operator mounts its driver there, and does so again when the driver's pod restarts.
+    ...driver.map(({ volume, mount }) => ({ volume, mount: { ...mount, ...(release.findsDriver && FOLLOW_HOST) } })),
+    ...when(plugin.monitor.migInstanceAccess, stateFolder('nvidia-caps', '/dev/nvidia-caps')),
   ];
 }

@@ -36,7 +36,7 @@ export interface SharedVendorProps extends CountedVendorProps {
 
 export interface GpuVendorProps extends SharedVendorProps {
   /**
-   * The resource for a percentage of a device's memory. AMD's needs HAMi 2.11.
+   * The resource for a percentage of a device's memory. AMD's needs HAMi 2.11, and may be empty to switch such requests off.
    * @default - the vendor's own name
    */
   readonly resourceMemoryPercentageName?: string;
@@ -324,6 +324,11 @@ export interface VendorsProps {
 }
 
 export interface DevicesProps extends VendorsProps {
+  /**
+   * The vendors to schedule. These are switched on and all others off, whatever their own `enabled` says.
+   * @default - none, so each vendor's `enabled` decides
+   */
+  readonly only?: readonly (keyof VendorsProps)[];
   /**
    * Whether containers that ask for no NVIDIA or Ascend device have those devices hidden from them.
    * @default false

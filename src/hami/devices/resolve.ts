@@ -2,6 +2,7 @@ import { unique, valueAt, isRecord } from '../../util/data';
 import { VENDOR_NAMES, VendorConfig, VendorName, VENDORS } from './vendors';
 import type { Context } from '../context';
 import { parseRawDeviceConfig, rawVendorFields } from './raw-config';
+import { shrinkingWarning } from './scaling';
 import { deviceSettings, vendorSettings } from './settings';
 import { pluginSettings } from '../device-plugin/settings';
 import { lacks } from '../releases';
@@ -60,6 +61,9 @@ export function resolveDevices(context: Context): Devices {
     );
   }
 
+  const nvidia = enabled.find(({ name }) => name === 'nvidia')?.fields;
+  warnOfShrinking(context, nvidia, raw !== undefined);
+
   const seen = new Set<string>();
   const managedResources = enabled.map(({ name, fields, extraResources }) => {
     const unmanaged: readonly string[] = VENDORS[name].unmanaged ?? [];
@@ -85,8 +89,19 @@ export function resolveDevices(context: Context): Devices {
       ...seen,
       ...enabled.flatMap(({ fields }) => resourcesOf(fields).map(([, resource]) => resource)),
     ]),
-    nvidia: enabled.find(({ name }) => name === 'nvidia')?.fields,
+    nvidia,
   };
+}
+
+function warnOfShrinking({ report }: Context, nvidia: Fields | undefined, isRaw: boolean): void {
+  for (const [field, what] of [
+    ['deviceMemoryScaling', 'memory'],
+    ['deviceCoreScaling', 'cores'],
+  ] as const) {
+    const warning = shrinkingWarning(nvidia?.[field], what);
+    if (warning && isRaw) report.warn('shrunken-card', 'devices.rawConfig', `nvidia.${field}: ${warning}`);
+    else if (warning) report.warn('shrunken-card', `devices.nvidia.${field}`, warning);
+  }
 }
 
 /** Whether a vendor's setting is a field of the file. */
@@ -103,8 +118,8 @@ function resolveVendor(context: Context, name: VendorName, raw: Fields | undefin
   if (!enabled && release.vendorsWithBuiltInNames.includes(name)) {
     report.note(
       'built-in-vendor',
-      `devices.${name}.enabled`,
-      "HAMi's webhook knows this vendor's names regardless, and still gives such pods its scheduler.",
+      context.settings(deviceSettings).only ? 'devices.only' : `devices.${name}.enabled`,
+      `HAMi's webhook knows the names of ${name} regardless, and still gives such pods its scheduler.`,
     );
   }
   if (raw) {

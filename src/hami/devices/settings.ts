@@ -7,6 +7,7 @@ import { MAY_BE_EMPTY, Settings } from '../common/settings';
 import { ASCEND_CHIPS_2_10, ILUVATAR_CHIPS, MIG_PROFILES_2_10 } from './chips';
 import type * as Props from './props';
 import { MIG_GEOMETRIES_2_9 } from './mig-geometries';
+import { VENDOR_NAMES } from './vendors';
 
 function resource(name: string): { is: Schema<string>; default: string } {
   return { is: resourceName, default: name };
@@ -87,7 +88,16 @@ export const vendorSettings = {
     resourceCountName: resource('amd.com/gpu'),
     resourceMemoryName: { ...resource('amd.com/gpumem'), since: '2.10' },
     resourceCoreName: { ...resource('amd.com/gpucores'), since: '2.10' },
-    resourceMemoryPercentageName: { ...resource('amd.com/gpumem-percentage'), since: '2.11', before: '' },
+    resourceMemoryPercentageName: {
+      is: is.text(
+        (name) => name === '' || resourceName.safeParse(name).success,
+        'an extended resource name, or "" for none',
+      ),
+      default: 'amd.com/gpumem-percentage',
+      since: '2.11',
+      before: '',
+      helm: { keepsEmpty: true },
+    },
     defaultGPUNum: { is: integer(0), default: 1, since: '2.11' },
     defaultMemory: { is: integer(0), default: 0, since: '2.11' },
     defaultCores: { is: integer(0, 100), default: 0, since: '2.11' },
@@ -173,6 +183,7 @@ export const vendorSettings = {
 
 export const deviceSettings = section({
   ...vendorSettings,
+  only: { is: is.choices(...VENDOR_NAMES) },
   overwriteEnv: { is: boolean, default: false, key: '/scheduler.overwriteEnv' },
   rawConfig: { is: is.fileText, key: '/device-config.content' },
 } satisfies Settings<Props.DevicesProps>);

@@ -1,4 +1,4 @@
-import { isRecord } from '../../util/data';
+import { isRecord, valueAt } from '../../util/data';
 import { onDockerHub } from '../common/images';
 import * as workload from '../common/resolve';
 import { resolveImage } from '../common/resolve-image';
@@ -23,12 +23,19 @@ export function resolveMockPlugin(context: Context, { devices }: { devices: Devi
   if (!settings.enabled)
     return void context.report.unused(PATH, context.given(mockSettings), 'the mock plugin is not enabled');
   const image = {
-    ...resolveImage(context, PATH, onDockerHub('projecthami/mock-device-plugin'), settings.image, '1.0.1'),
+    ...resolveImage(
+      context,
+      PATH,
+      onDockerHub('projecthami/mock-device-plugin'),
+      settings.image,
+      context.release.mockPluginTag,
+    ),
     decisive: { tag: READS_OLD_CONFIG.source },
   };
   const container = workload.resolveContainer(context, PATH, settings, image, {
     NODE_NAME: undefined,
   });
+  warnOfLargeNodes(context, devices);
   const { config } = devices;
   const { vnpus } = config;
   return {
@@ -38,4 +45,19 @@ export function resolveMockPlugin(context: Context, { devices }: { devices: Devi
     kubeletPluginPath: context.settings(pluginSettings).kubeletPluginPath,
     ownConfig: READS_OLD_CONFIG.test(image.tag) && isRecord(vnpus) ? { ...config, vnpus: vnpus['configs'] } : undefined,
   };
+}
+
+/** It advertises each unit of memory as one device, and the kubelet takes a list of only so many. */
+function warnOfLargeNodes({ report }: Context, { nvidia, config, managedResources }: Devices): void {
+  const countsMiB = (device: unknown): boolean => Number(valueAt(device, ['memoryFactor']) ?? 1) <= 1;
+  const chips = managedResources.ascend ? valueAt(config, ['vnpus', 'configs']) : [];
+  const prop =
+    nvidia && countsMiB(nvidia)
+      ? report.name('devices.nvidia.memoryFactor')
+      : Array.isArray(chips) &&
+        chips.some(countsMiB) &&
+        `each chip's memoryFactor in ${report.name('devices.ascend.configs')}`;
+  if (!prop) return;
+  const message = `On a node with over about 120 GB of device memory, the mock plugin advertises none. For such nodes raise ${prop}, which also changes the unit that pods ask in.`;
+  report.warn('mock-memory-factor', `${PATH}.enabled`, message);
 }

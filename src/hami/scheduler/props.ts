@@ -1,4 +1,4 @@
-import type { NetworkPeer, StringMap, UpdateStrategy } from '../../settings/kubernetes-types';
+import type { NetworkPeer, StringMap, TopologySpreadConstraint, UpdateStrategy } from '../../settings/kubernetes-types';
 import type { AccountProps, ContainerProps, OptIn, OptOut, PodProps, ServiceProps } from '../common/props';
 
 export type GpuPolicy = 'binpack' | 'spread' | 'topology-aware' | 'mutex' | 'numa';
@@ -29,6 +29,11 @@ export interface SchedulerProps extends PodProps, AccountProps {
    * @default - Kubernetes' default; without leader election or on the host network, the old pod goes first
    */
   readonly strategy?: UpdateStrategy<'Recreate'>;
+  /**
+   * How replicas spread over zones or nodes. A constraint without a `labelSelector` counts the scheduler's own pods.
+   * @default []
+   */
+  readonly topologySpreadConstraints?: readonly TopologySpreadConstraint[];
   /**
    * A node to run on without being scheduled.
    * @default - none

@@ -1,4 +1,8 @@
+import { KUBE_SINCE } from '../../manifest/kube-version';
+import { within } from '../../settings/report';
 import type { Filled } from '../../settings/setting';
+import { isAmbiguousCidr } from '../../util/addresses';
+import type { Path } from '../../util/path';
 import type { Context, HamiPath } from '../context';
 import { pluginSettings } from '../device-plugin/settings';
 import { webhookSettings } from '../webhook/settings';
@@ -8,7 +12,8 @@ export type NetworkPolicy = Filled<typeof networkPolicySettings.rows>;
 
 const PATH = 'scheduler.networkPolicy';
 
-export function resolveNetworkPolicy({ report, settings, given }: Context): NetworkPolicy | undefined {
+export function resolveNetworkPolicy(context: Context): NetworkPolicy | undefined {
+  const { report, settings, given } = context;
   const policy = settings(networkPolicySettings);
   if (!policy.enabled)
     return void report.unused(PATH, given(networkPolicySettings), 'the NetworkPolicy is not enabled');
@@ -30,5 +35,22 @@ export function resolveNetworkPolicy({ report, settings, given }: Context): Netw
       `${PATH}.extraFrom`,
     );
   }
+  checkCidrs(context, policy);
   return policy;
+}
+
+function checkCidrs({ report, kube }: Context, { apiServerCidrs, extraFrom, metricsFrom = [] }: NetworkPolicy): void {
+  const check = (cidr: string, ...inner: Path): void => {
+    if (!isAmbiguousCidr(cidr)) return;
+    const refusal = kube.minor >= KUBE_SINCE.strictCidrs;
+    const message = `${cidr} is not the plain address of a network, so CNIs read it in different ways, and Kubernetes refuses it from 1.${KUBE_SINCE.strictCidrs}. Give the network's first address, or the full length for one host.`;
+    if (refusal) report.error(within(PATH, ...inner), message);
+    else report.warn('ambiguous-cidr', within(PATH, ...inner), message);
+  };
+  apiServerCidrs.forEach((cidr, index) => check(cidr, 'apiServerCidrs', index));
+  for (const [list, peers] of Object.entries({ extraFrom, metricsFrom })) {
+    for (const [index, { ipBlock }] of peers.entries()) {
+      for (const cidr of ipBlock ? [ipBlock.cidr, ...(ipBlock.except ?? [])] : []) check(cidr, list, index, 'ipBlock');
+    }
+  }
 }

@@ -6,6 +6,7 @@ import type { Context } from '../context';
 import { pluginSettings } from '../device-plugin/settings';
 import { COMPONENT_LABELS } from '../names';
 import { KubeScheduler, resolveKubeScheduler } from './resolve-kube-scheduler';
+import { checkSchedulerName } from './resolve-name';
 import { NetworkPolicy, resolveNetworkPolicy } from './resolve-network-policy';
 import { Listeners, resolveListeners, resolveSchedulerService, SchedulerService } from './resolve-ports';
 import { Replication, resolveReplication } from './resolve-replicas';
@@ -76,6 +77,7 @@ export function resolveScheduler(context: Context): Scheduler {
   const containers = [...(kubeScheduler ? [kubeScheduler] : []), extender];
   checkGpuPolicy(context);
   checkExtenderTimeout(context);
+  checkSchedulerName(context, replication.leaderElection);
   return {
     ...settings,
     account: workload.resolveAccount(settings.serviceAccount, context.names.scheduler),

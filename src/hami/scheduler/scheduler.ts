@@ -14,6 +14,7 @@ import { extenderContainer, TLS_MOUNT } from './extender';
 import { addSchedulerConfig, kubeSchedulerContainer, SCHEDULER_CONFIG_VOLUME } from './kube-scheduler';
 import { addNetworkPolicy } from './network-policy';
 import { grantSchedulerPermissions } from './rbac';
+import { unlessEmpty } from '../common/objects';
 
 /** Both images default to root, and need nothing that it has. */
 const USER = 65532;
@@ -74,6 +75,9 @@ export class Scheduler extends WorkloadConstruct<Installation> implements HamiSc
     const lowPorts = { name: 'net.ipv4.ip_unprivileged_port_start', value: String(privilegedPort) };
     const template = podTemplate(this.objects, this.identity, scheduler.pod, checksums, {
       nodeName: scheduler.nodeName,
+      topologySpreadConstraints: unlessEmpty(
+        scheduler.topologySpreadConstraints.map((one) => ({ labelSelector: { matchLabels: this.podLabels }, ...one })),
+      ),
       hostNetwork: hostNetwork || undefined,
       securityContext: {
         ...restrictedPod(platform.openshift ? undefined : USER),

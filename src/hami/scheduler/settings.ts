@@ -1,5 +1,5 @@
 import * as z from 'zod/mini';
-import { networkPeer, rule, updateStrategy } from '../../settings/kubernetes-schemas';
+import { networkPeer, rule, topologySpreadConstraints, updateStrategy } from '../../settings/kubernetes-schemas';
 import * as is from '../../settings/schemas';
 import { bindAddress, boolean, duration, integer } from '../../settings/schemas';
 import { section } from '../../settings/setting';
@@ -51,6 +51,7 @@ export const schedulerSettings = section({
     key: 'podDisruptionBudget',
   },
   strategy: { is: updateStrategy('Recreate') },
+  topologySpreadConstraints: { is: topologySpreadConstraints, default: [] },
   nodeName: { is: is.objectName },
   hostNetwork: { is: boolean, default: false },
   port: { is: is.port, default: 9443, key: 'service.httpTargetPort' },

@@ -4,7 +4,7 @@ import type { ImageProps, PodProps } from '../common/props';
 /** Where the scheduler's serving certificate comes from. */
 export type TlsProps = CertgenTlsProps | CertManagerTlsProps | SecretTlsProps;
 
-/** Two Jobs make a certificate in the cluster, and give its CA to the webhook. */
+/** Two Jobs make a certificate in the cluster, and give its CA to the webhook. Their image gets no more fixes. */
 export interface CertgenTlsProps extends PodProps {
   /** Selects this source. */
   readonly source: 'certgen';

@@ -2,6 +2,7 @@ import type { Filled } from '../../settings/setting';
 import type { Context } from '../context';
 import { erasesMatchConditions } from '../tls/certgen-image';
 import type { Tls } from '../tls/resolve';
+import { refuseEmptySelectors } from './selectors';
 import { webhookSettings } from './settings';
 
 export interface Webhook extends Filled<typeof webhookSettings.rows> {
@@ -24,6 +25,7 @@ export function resolveWebhook(context: Context, { tls }: { tls?: Tls }): Webhoo
     if (given.failurePolicy === undefined)
       report.warn('webhook-fails-open', 'tls.image', `${cause}, and it fails open. ${fix}`);
   }
+  refuseEmptySelectors(report, settings);
   if (!settings.manageNamespaceSelector) {
     const { matchLabels = {}, matchExpressions = [] } = settings.namespaceSelector;
     const message = `Cannot apply while ${report.name('webhook.manageNamespaceSelector')} is false. Remove one of the two.`;

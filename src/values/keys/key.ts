@@ -22,6 +22,8 @@ export interface RetiredKey {
   /** Why, and what to do instead. */
   readonly retired: string;
   readonly asksForNothing: (value: Json) => boolean;
+  /** It does nothing in HAMi's own chart either, so asking for something is only a warning. */
+  readonly isHarmless?: boolean;
 }
 
 export type Keys<Key> = Readonly<Record<string, Key>>;

@@ -33,7 +33,7 @@ export const RETIRED_KEYS: Keys<RetiredKey> = {
   'podSecurityPolicy.enabled': retired(
     'Kubernetes 1.25 removed PodSecurityPolicy. Use createNamespace for Pod Security labels.',
   ),
-  'global.managedNodeSelectorEnable': retired(NODE_SELECTOR),
+  'global.managedNodeSelectorEnable': { ...retired(NODE_SELECTOR), isHarmless: true },
   'global.managedNodeSelector': { retired: NODE_SELECTOR, asksForNothing: () => true },
   dra: retiredSection(DRA),
   'hami-dra': retiredSection(DRA),

@@ -1,5 +1,3 @@
-import { distance } from 'fastest-levenshtein';
-import { nearest } from '../../util/nearest';
 import { steps } from '../../settings/report';
 import type { Schema } from '../../settings/schemas';
 import { hamiSettings } from '../../hami/all-settings';
@@ -19,15 +17,15 @@ export interface KeyNode {
 
 export const KEY_TREE: KeyNode = { key: '', children: new Map() };
 
-const NODES = new Map<string, KeyNode>([['', KEY_TREE]]);
+export const KEY_NODES = new Map<string, KeyNode>([['', KEY_TREE]]);
 
 export function keyNode(key: string): KeyNode {
-  const known = NODES.get(key);
+  const known = KEY_NODES.get(key);
   if (known) return known;
   const dot = key.lastIndexOf('.');
   const node: KeyNode = { key, children: new Map() };
   keyNode(key.slice(0, Math.max(dot, 0))).children.set(key.slice(dot + 1), node);
-  NODES.set(key, node);
+  KEY_NODES.set(key, node);
   return node;
 }
 
@@ -37,18 +35,4 @@ for (const [key, definition] of Object.entries({ ...LIVE_KEYS, ...RENAMED_KEYS, 
 
 export function schemaOf({ own, prop = '' }: LiveKey): Schema | undefined {
   return own?.schema ?? schemaAt(hamiSettings.is, steps(prop));
-}
-
-/** What to do about an unknown key: a misspelling of one of its siblings, or the right name in the wrong place. */
-export function adviceFor(parent: KeyNode, name: string): string {
-  const written = [parent.key, name].filter(Boolean).join('.');
-  if (NODES.has(written)) return 'A file takes no dotted keys. Nest them.';
-  const lower = name.toLowerCase();
-  const sibling = nearest(name, parent.children.keys()) ?? '';
-  const isClose =
-    distance(lower, sibling.toLowerCase()) <= Math.max(1, name.length / 4) || sibling.toLowerCase().endsWith(lower);
-  const namesakes = [...NODES.keys()].filter((key) => `.${key.toLowerCase()}`.endsWith(`.${lower}`));
-  const match = (!isClose && nearest(written, namesakes)) || parent.children.get(sibling)?.key || '';
-  const current = RENAMED_KEYS[match]?.renamedTo[0];
-  return `Did you mean ${match}${current ? `, now ${current}` : ''}?`;
 }

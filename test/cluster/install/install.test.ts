@@ -5,6 +5,7 @@ import { binary } from '../harness/binaries';
 import { ControlPlane } from '../harness/control-plane';
 import { defineCustomKinds } from '../harness/custom-kinds';
 import { eventually, freePorts } from '../harness/process';
+import { expectRandomValuesToApply } from './random-values';
 
 describe.each(['1.29.4', '1.30.3', '1.34.3'])('Kubernetes %s', (kubeVersion) => {
   let plane: ControlPlane;
@@ -32,6 +33,9 @@ describe.each(['1.29.4', '1.30.3', '1.34.3'])('Kubernetes %s', (kubeVersion) => 
     await plane.apply(toYaml(install.objects));
     return install;
   }
+
+  // First, while no node port is taken.
+  test('whatever synth accepts passes a strict dry run', () => expectRandomValuesToApply(plane));
 
   test.each(Object.entries(SHAPES))('applies %s, with strict validation and no warning', async (_, props) => {
     const { stderr } = await plane.apply(toYaml(fromProps({ ...props, kubeVersion }).objects));

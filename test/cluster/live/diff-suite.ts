@@ -10,7 +10,7 @@ const NOTHING = { code: 0, stdout: 'No differences.\n' };
 
 /** As many kinds and defaults as one install can have. */
 const RICH = [
-  'createNamespace=true,scheduler.replicas=2,scheduler.livenessProbe=true,mockDevicePlugin.enabled=true',
+  'createNamespace=true,scheduler.replicas=2,scheduler.livenessProbe=true,mockDevicePlugin.enabled=true,devices.nvidia.memoryFactor=10',
   'scheduler.networkPolicy.enabled=true,scheduler.networkPolicy.apiServerCidrs={192.0.2.0/28}',
   'scheduler.extender.resources.limits.cpu=0.5,scheduler.extender.resources.limits.memory=1024Mi',
   'devicePlugin.service.type=NodePort,devicePlugin.numaRefit.enabled=true',

@@ -196,6 +196,18 @@ export const EFFECTS: Effect[] = [
     ),
     [':9500', 9500],
   ],
+  [
+    'devicePlugin.monitor.migInstanceAccess',
+    true,
+    (output) => output.mounts(MONITOR)['/dev/nvidia-caps'].hostPath.type,
+    'DirectoryOrCreate',
+  ],
+  [
+    'devicePlugin.nvidiaDriverRoot',
+    '/run/nvidia/driver',
+    (output) => output.container(MONITOR).volumeMounts.find(({ name }: any) => name === 'driver-root').mountPropagation,
+    'HostToContainer',
+  ],
   ['devicePlugin.monitor.resyncInterval', '2m', env(MONITOR, 'HAMI_RESYNC_INTERVAL'), '2m'],
   [
     'devicePlugin.monitor.probes.enabled',

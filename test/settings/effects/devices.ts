@@ -97,6 +97,18 @@ export const EFFECTS: Effect[] = [
       ],
     }),
   ]),
+  [
+    'devices.only',
+    ['biren', 'iluvatar'],
+    all(config('nvidia'), manages('amd.com/gpu'), manages('birentech.com/gpu'), flag(EXTENDER, '--enable-iluvatar')),
+    [undefined, false, true, 'true'],
+  ],
+  [
+    `devices.amd.${PERCENTAGE}`,
+    '',
+    all(config(`amd.${PERCENTAGE}`), manages('amd.com/gpumem-percentage')),
+    ['', false],
+  ],
   ...copied('amd', DEFAULT_REQUESTS),
   ...copied('hygon', { memoryFactor: 10 }),
   ...copied('metax', { sgpuTopologyAware: true }),

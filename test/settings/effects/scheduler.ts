@@ -37,6 +37,13 @@ const callers = (port: number) => (output: Output) =>
 const blocks = (port: number) => (output: Output) =>
   callers(port)(output).flatMap(({ ipBlock }: any) => ipBlock?.cidr ?? []);
 
+const ZONES = {
+  maxSkew: 1,
+  topologyKey: 'zone',
+  whenUnsatisfiable: 'ScheduleAnyway',
+  labelSelector: { matchLabels: { a: 'b' } },
+};
+
 export const EFFECTS: Effect[] = [
   ...podEffects('scheduler', EXTENDER),
   nodeSelectorEffect('scheduler', EXTENDER),
@@ -54,6 +61,17 @@ export const EFFECTS: Effect[] = [
   ],
   ['scheduler.replicas', 3, deployment('spec.replicas'), 3],
   ['scheduler.strategy', { type: 'Recreate' }, deployment('spec.strategy'), { type: 'Recreate' }],
+  ['scheduler.topologySpreadConstraints', [ZONES], ofPod(EXTENDER, 'topologySpreadConstraints'), [ZONES]],
+  [
+    'scheduler.topologySpreadConstraints',
+    [{ ...ZONES, labelSelector: undefined }],
+    ofPod(EXTENDER, 'topologySpreadConstraints.0.labelSelector.matchLabels'),
+    {
+      'app.kubernetes.io/component': 'hami-scheduler',
+      'app.kubernetes.io/instance': 'hami',
+      'app.kubernetes.io/name': 'hami',
+    },
+  ],
   ['scheduler.nodeName', 'node-1', ofPod(EXTENDER, 'nodeName'), 'node-1'],
   ['scheduler.hostNetwork', true, ofPod(EXTENDER, 'hostNetwork'), true],
   [
