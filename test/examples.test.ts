@@ -45,7 +45,7 @@ test('refit', async () => {
   const { stdout, stderr } = await example('refit').runHeader('values.yaml');
   const install = new Install(parseManifests(stdout));
   expect(install.objects).toBeConsistent({ strict: true });
-  expect(install.env(PLUGIN).HAMI_SCHEDULER_ENDPOINT).toBe('https://hami-scheduler.hami-system.svc:443');
+  expect(install.env(PLUGIN).HAMI_SCHEDULER_ENDPOINT).toBe('https://hami-scheduler-leader.hami-system.svc');
   expect([install.all('Certificate').length, install.all('NetworkPolicy').length, /warning/.test(stderr)]).toEqual([
     2,
     1,

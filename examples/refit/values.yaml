@@ -3,6 +3,8 @@ createNamespace: true
 devicePlugin:
   numaRefit:
     enabled: true
+    # Refit then has a Service of its own, and followers can answer the webhook while the leader changes.
+    schedulerEndpoint: https://hami-scheduler-leader.hami-system.svc
 scheduler:
   certManager:
     enabled: true

@@ -43,6 +43,8 @@ export interface HamiScheduler extends HamiServedComponent<'webhook' | 'metrics'
   /** For `addJsonPatch` and `addDependency`. */
   readonly deployment: ApiObject;
   readonly service: HamiServiceObject<'webhook' | 'metrics'>;
+  /** Selects only the leader, which alone knows the cards. `service` selects followers too. */
+  readonly leaderService: HamiServiceObject<'webhook' | 'metrics'>;
 }
 
 /** A workload that runs on each of its nodes. */

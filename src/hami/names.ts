@@ -24,6 +24,8 @@ export interface Names {
   readonly application: string;
   readonly release: string;
   readonly scheduler: string;
+  /** The Service of the leading scheduler pod, which HAMi's own chart does not have. */
+  readonly schedulerLeader: string;
   readonly deviceConfig: string;
   readonly tlsSecret: string;
   readonly webhook: string;
@@ -52,6 +54,7 @@ export function resolveNames(
     application,
     release,
     scheduler: `${prefix}-scheduler`,
+    schedulerLeader: `${prefix}-scheduler-leader`,
     deviceConfig: `${prefix}-scheduler-device`,
     tlsSecret: `${prefix}-scheduler-tls`,
     webhook: `${prefix}-webhook`,

@@ -42,6 +42,8 @@ export const NOTICES = {
   'raw-config-differs': 'A vendor setting disagrees with the raw device config, which wins',
   'refit-gap': 'NUMA refit will not work on some nodes',
   'refit-conditions': 'NUMA refit acts only on some pods and nodes',
+  'leader-only-webhook': 'NUMA refit limits the webhook to the leading scheduler pod',
+  'follower-metrics': "The scheduler's Service also leads to followers, which report no cards",
   'certificate-hosts': 'The names that your own certificate must cover',
   'webhook-fails-open': 'An old certgen makes the webhook fail open',
   'monitoring-gap': 'An alert or the dashboard lacks the metrics that it needs',

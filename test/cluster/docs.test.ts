@@ -5,9 +5,9 @@ import { Project } from '../support/project';
 import { binary, HELM_VERSIONS, NEWEST } from './harness/binaries';
 import { ControlPlane } from './harness/control-plane';
 
-/** The takeover has a test of its own, which runs its page. */
+/** These pages have tests of their own, which run their commands. */
 const pages = PAGES.filter(
-  (page) => page !== 'docs/takeover.md' && blocksIn(page, 'sh').some((code) => !code.startsWith('npm ')),
+  (page) => !['docs/takeover.md', 'docs/operations.md'].includes(page) && blocksIn(page, 'sh').some((code) => !code.startsWith('npm ')),
 );
 
 /** These end with 1 when they find something, as they do where no pod runs. */

@@ -116,7 +116,7 @@ test('accounts and ports agree, whatever the props', () => {
         expect(probe.scheme).toBe('HTTPS');
       }
       if (props.scheduler!.networkPolicy)
-        expect(install.find('NetworkPolicy').spec.ingress[0].ports[0].port).toBe(listening);
+        expect(containerPort(EXTENDER, install.find('NetworkPolicy').spec.ingress[0].ports[0].port)).toBe(listening);
     }),
     { seed: 2611, numRuns: 150 },
   );

@@ -53,7 +53,7 @@ describe('the NetworkPolicy', () => {
   test("admits the plugin and the API server to the listener's port, and anyone to metrics", () => {
     expect(ingress({ apiServerCidrs: ['192.0.2.0/28'] })).toEqual([
       {
-        ports: [{ protocol: 'TCP', port: 8443 }],
+        ports: [{ protocol: 'TCP', port: 'https' }],
         from: [
           { podSelector: { matchLabels: fromProps().hami.devicePlugin.podLabels } },
           { namespaceSelector: { matchLabels: { 'kubernetes.io/metadata.name': 'kube-system' } } },

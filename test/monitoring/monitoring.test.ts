@@ -11,12 +11,12 @@ const BOTH = { alerts: true, dashboard: true };
 const rulesOf = (install: Install): any[] => install.find('PrometheusRule').spec.groups[0].rules;
 const dashboardOf = (install: Install) => install.find('ConfigMap', 'hami-dashboard').data['hami.json'];
 
-test('ServiceMonitors alone have nothing but the port and the path', () => {
+test('ServiceMonitors alone have nothing but the port, the path and the choice of the leader', () => {
   const endpoints = fromProps({ serviceMonitors: true })
     .all('ServiceMonitor')
     .flatMap(({ spec }) => spec.endpoints.map(Object.keys));
   expect(endpoints).toEqual([
-    ['path', 'port'],
+    ['path', 'port', 'relabelings'],
     ['path', 'port'],
   ]);
 });

@@ -19,7 +19,8 @@ test('an image that predates the flags is refused by name', async () => {
 
 test('labels reach both Services', async () => {
   const install = await set('scheduler.service.labels.a=b', 'devicePlugin.service.labels.a=b');
-  expect(install.all('Service').map(({ metadata, spec }) => [metadata.labels.a, spec.type])).toEqual(
+  const services = ['hami-scheduler', 'hami-device-plugin-monitor'].map((name) => install.find('Service', name));
+ expect(services.map(({ metadata, spec }) => [metadata.labels.a, spec.type])).toEqual(
     Array(2).fill(['b', 'ClusterIP']),
   );
 });
@@ -133,7 +134,7 @@ test('several replicas get a budget and soft anti-affinity, and one gets no budg
   expect(Object.keys(install.pod(EXTENDER).affinity.podAntiAffinity)).toEqual([
     'preferredDuringSchedulingIgnoredDuringExecution',
   ]);
-  expect(install.find('Service', 'hami-scheduler').spec.selector['hami.io/scheduler-role']).toBe('leader');
+  expect(install.find('Service', 'hami-scheduler-leader').spec.selector['hami.io/scheduler-role']).toBe('leader');
   expect((await set()).all('PodDisruptionBudget')).toEqual([]);
 });
 
@@ -232,7 +233,7 @@ test('without the webhook, listener and Service still agree', async () => {
   expect([
     install.flags(EXTENDER)['--http_bind'],
     install.find('Service', 'hami-scheduler').spec.ports[0].targetPort,
-  ]).toEqual(['0.0.0.0:9443', 9443]);
+  ]).toEqual(['0.0.0.0:9443', 'http']);
   expect(install.file('config.yaml').extenders[0].urlPrefix).toBe('http://127.0.0.1:9443');
 });
 

@@ -32,7 +32,7 @@ export const ServiceMonitor = kind<{
       path: string;
       interval?: string;
       honorLabels?: boolean;
-      relabelings?: { action: string; sourceLabels: string[]; targetLabel: string }[];
+      relabelings?: { action: string; sourceLabels: string[]; targetLabel?: string; regex?: string }[];
     }[];
   };
 }>('monitoring.coreos.com/v1', 'ServiceMonitor');

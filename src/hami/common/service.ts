@@ -16,7 +16,10 @@ export interface ServicePort {
 
 export interface ServiceLayout<Port extends string> {
   readonly name: string;
-  readonly monitorName: string;
+  /** Without one, no ServiceMonitor scrapes it. */
+  readonly monitorName?: string;
+  /** Only the pods with these labels are scraped. */
+  readonly scrapedPods?: StringMap;
   /** Whether a DaemonSet is behind it, whose metrics need their node's name. */
   readonly isNodeAgent?: boolean;
   readonly selector: StringMap;
@@ -31,7 +34,7 @@ export function addService<Port extends string = never>(
   service: Service,
   layout: ServiceLayout<Port>,
 ): HamiServiceObject<Port | 'metrics'> {
-  const { name, selector, metrics } = layout;
+  const { name, selector, metrics, monitorName, isNodeAgent, scrapedPods } = layout;
   const { type, metricsPort, labels, annotations } = service;
   const ports: Record<string, ServicePort> = {
     ...layout.otherPorts,
@@ -52,7 +55,7 @@ export function addService<Port extends string = never>(
       },
     },
   );
-  addServiceMonitor(objects, { name: layout.monitorName, port: metrics.name, isNodeAgent: layout.isNodeAgent });
+  if (monitorName) addServiceMonitor(objects, { name: monitorName, port: metrics.name, isNodeAgent, scrapedPods });
   const address = {
     name,
     host: serviceHost(name, objects.installation.namespace),

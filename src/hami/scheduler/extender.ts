@@ -7,9 +7,18 @@ import { schedulerSettings } from './settings';
 
 export const TLS_MOUNT = { name: 'tls-config', mountPath: '/tls' };
 
+/** Long enough for every kube-proxy to drop a deleted pod. HAMi itself exits at once on SIGTERM. */
+const LINGER_SECONDS = 5;
+
+/** The name in HAMi's own chart. Callers refer to it, so that they reach an old pod on its old number. */
+export function mainPortName({ tls }: Installation): string {
+  return tls ? 'https' : 'http';
+}
+
 /** The ports that the extender offers outside its pod, by their names. */
-function extenderPorts({ scheduler, tls }: Installation): Record<string, number> {
-  return { [tls ? 'https' : 'http']: scheduler.port, metrics: scheduler.metrics.port };
+function extenderPorts(installation: Installation): Record<string, number> {
+  const { port, metrics } = installation.scheduler;
+  return { [mainPortName(installation)]: port, metrics: metrics.port };
 }
 
 export function extenderFlags({ scheduler, release, namespace, tls, devices, general }: Installation): Named {
@@ -37,10 +46,7 @@ export function extenderFlags({ scheduler, release, namespace, tls, devices, gen
 export function extenderContainer(installation: Installation): ContainerSpec {
   const { scheduler, tls } = installation;
   const probe = (path: string): ContainerSpec['readinessProbe'] => ({
-    httpGet: { path, port: scalar(tls ? 'https' : 'http'), scheme: tls ? 'HTTPS' : 'HTTP' },
-    initialDelaySeconds: 10,
-    periodSeconds: 10,
-    failureThreshold: 3,
+    httpGet: { path, port: scalar(mainPortName(installation)), scheme: tls ? 'HTTPS' : 'HTTP' },
     timeoutSeconds: 5,
   });
   // The sysctl that lets any user bind a low port does not exist for the host's network.
@@ -61,16 +67,17 @@ export function extenderContainer(installation: Installation): ContainerSpec {
       containerPort,
       protocol: 'TCP',
     })),
-    securityContext: needsRoot
-      ? {
-          ...RESTRICTED_CONTAINER,
-          runAsNonRoot: false,
-          runAsUser: 0,
-          capabilities: { drop: ['ALL'], add: ['NET_BIND_SERVICE'] },
-        }
-      : RESTRICTED_CONTAINER,
+    securityContext: {
+      ...RESTRICTED_CONTAINER,
+      readOnlyRootFilesystem: true,
+      ...(needsRoot && { runAsNonRoot: false, runAsUser: 0, capabilities: { drop: ['ALL'], add: ['NET_BIND_SERVICE'] } }),
+    },
     volumeMounts: [DEVICE_CONFIG_MOUNT, ...(tls ? [TLS_MOUNT] : [])],
-    readinessProbe: probe('/readyz'),
-    livenessProbe: scheduler.livenessProbe ? probe('/healthz') : undefined,
+    readinessProbe: { ...probe('/readyz'), periodSeconds: 2, failureThreshold: 6 },
+    livenessProbe: scheduler.livenessProbe
+      ? { ...probe('/healthz'), initialDelaySeconds: 10, periodSeconds: 10, failureThreshold: 3 }
+      : undefined,
+    // Without an election, a pod that lingered would hand out GPUs beside its successor.
+    lifecycle: scheduler.leaderElection ? { preStop: { exec: { command: ['sleep', String(LINGER_SECONDS)] } } } : undefined,
   });
 }

@@ -64,7 +64,7 @@ export function kubeSchedulerContainer({ scheduler }: Installation, settings: Ku
   return container(settings, {
     name: 'kube-scheduler',
     command: ['kube-scheduler', ...argumentsOf(settings, kubeSchedulerFlags(settings))],
-    securityContext: RESTRICTED_CONTAINER,
+    securityContext: { ...RESTRICTED_CONTAINER, readOnlyRootFilesystem: true },
     volumeMounts: [{ name: SCHEDULER_CONFIG_VOLUME, mountPath: FOLDER }],
     livenessProbe: scheduler.livenessProbe
       ? {

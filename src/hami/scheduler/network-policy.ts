@@ -4,6 +4,7 @@ import type { NetworkPeer, Plain } from '../../settings/kubernetes-types';
 import type { NetworkPolicy } from './resolve-network-policy';
 import type { Objects } from '../common/objects';
 import { scalar } from '../common/pod';
+import { mainPortName } from './extender';
 import type { Installation } from './needs';
 
 /** Where an API server runs as a pod, or the agents that tunnel its calls do. */
@@ -12,7 +13,7 @@ const CONTROL_PLANE_PODS: NetworkPeer = {
 };
 
 /** A rule without peers would admit everyone, so an empty list gives no rule. */
-function admit(port: number, from: readonly NetworkPeer[] | undefined): Plain<k8s.NetworkPolicyIngressRule>[] {
+function admit(port: number | string, from: readonly NetworkPeer[] | undefined): Plain<k8s.NetworkPolicyIngressRule>[] {
   return from?.length === 0 ? [] : [{ from, ports: [{ protocol: 'TCP', port: scalar(port) }] }];
 }
 
@@ -34,7 +35,7 @@ export function addNetworkPolicy(
       spec: {
         podSelector: { matchLabels: objects.selector },
         policyTypes: ['Ingress'],
-        ingress: [...admit(scheduler.port, callers), ...admit(scheduler.metrics.port, metricsFrom)],
+        ingress: [...admit(mainPortName(objects.installation), callers), ...admit(scheduler.metrics.port, metricsFrom)],
       },
     },
   );

@@ -1,8 +1,7 @@
 import type { Context } from '../context';
 import type { KubeScheduler } from './resolve-kube-scheduler';
-import { checkNodePort, Listener, listener, metricsListener, refuseSharedPorts } from '../common/listener';
-import { checkService, Service } from '../common/resolve';
-import { schedulerSettings, serviceSettings } from './settings';
+import { Listener, listener, metricsListener, refuseSharedPorts } from '../common/listener';
+import { schedulerSettings } from './settings';
 
 export interface Listeners {
   /** For the webhook, /refit and probes. */
@@ -12,11 +11,6 @@ export interface Listeners {
   readonly metrics: Listener;
   /** The lowest port that the pod binds, if that needs a privilege. */
   readonly privilegedPort?: number;
-}
-
-export interface SchedulerService extends Service {
-  readonly port: number;
-  readonly nodePort?: number;
 }
 
 export function resolveListeners(
@@ -50,24 +44,3 @@ export function resolveListeners(
   return { port, extenderPort: separate ? extenderPort : port, metrics, privilegedPort };
 }
 
-export function resolveSchedulerService(context: Context): SchedulerService {
-  const { report } = context;
-  const { nodePort, ...service } = context.settings(serviceSettings);
-  checkService(context, 'scheduler.service', service);
-  refuseSharedPorts(context, {
-    'scheduler.service.port': service.port,
-    'scheduler.service.metricsPort': service.metricsPort,
-  });
-  if (service.type === 'NodePort') {
-    checkNodePort(context, 'scheduler.service.nodePort', nodePort);
-    return { ...service, nodePort };
-  }
-  if (context.given(serviceSettings).nodePort !== undefined) {
-    report.error(
-      'scheduler.service.nodePort',
-      `A ${service.type} Service has no fixed node port. Remove this, or set ${report.name('scheduler.service.type')} to NodePort.`,
-      'scheduler.service.type',
-    );
-  }
-  return service;
-}

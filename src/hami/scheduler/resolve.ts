@@ -8,8 +8,9 @@ import { COMPONENT_LABELS } from '../names';
 import { KubeScheduler, resolveKubeScheduler } from './resolve-kube-scheduler';
 import { checkSchedulerName } from './resolve-name';
 import { NetworkPolicy, resolveNetworkPolicy } from './resolve-network-policy';
-import { Listeners, resolveListeners, resolveSchedulerService, SchedulerService } from './resolve-ports';
+import { Listeners, resolveListeners } from './resolve-ports';
 import { Replication, resolveReplication } from './resolve-replicas';
+import { resolveSchedulerService, SchedulerService } from './resolve-service';
 import { schedulerSettings } from './settings';
 import { lacks } from '../releases';
 
@@ -86,7 +87,7 @@ export function resolveScheduler(context: Context): Scheduler {
     kubeScheduler,
     ...replication,
     ...resolveListeners(context, kubeScheduler, extender.extraArgs),
-    service: resolveSchedulerService(context),
+    service: resolveSchedulerService(context, replication),
     networkPolicy: resolveNetworkPolicy(context),
     pluginAccountName: context.settings(pluginSettings).serviceAccount ?? context.names.devicePlugin,
   };

@@ -2,27 +2,30 @@ import type { ApiObject } from 'cdk8s';
 import type { Construct } from 'constructs';
 import * as k8s from '../../../imports/k8s';
 import type { Installation } from './needs';
-import { COMPONENT_LABELS, LEADER_LABEL } from '../names';
+import { COMPONENT_LABELS } from '../names';
 import type { HamiScheduler } from '../members';
 import type { ConfigFile } from '../common/config-file';
 import { addDeviceConfig, DEVICE_CONFIG_MOUNT } from '../devices/device-config';
 import { madeElsewhere } from '../common/objects';
 import { configVolume, podTemplate, restrictedPod, scalar, strategy } from '../common/pod';
-import { addService } from '../common/service';
 import { WorkloadConstruct } from '../common/workload';
 import { extenderContainer, TLS_MOUNT } from './extender';
 import { addSchedulerConfig, kubeSchedulerContainer, SCHEDULER_CONFIG_VOLUME } from './kube-scheduler';
 import { addNetworkPolicy } from './network-policy';
 import { grantSchedulerPermissions } from './rbac';
 import { unlessEmpty } from '../common/objects';
+import { addLeaderService, addSchedulerService } from './services';
 
 /** Both images default to root, and need nothing that it has. */
 const USER = 65532;
+/** kube-proxy batches its updates, so it learns of a new pod up to a second or two after that is ready. */
+const MIN_READY_SECONDS = 3;
 
 /** kube-scheduler and HAMi's extender, in one pod. */
 export class Scheduler extends WorkloadConstruct<Installation> implements HamiScheduler {
   readonly ports: HamiScheduler['ports'];
   readonly service: HamiScheduler['service'];
+  readonly leaderService: HamiScheduler['leaderService'];
   readonly deployment: ApiObject;
   readonly deviceConfig: ConfigFile;
 
@@ -36,20 +39,8 @@ export class Scheduler extends WorkloadConstruct<Installation> implements HamiSc
     grantSchedulerPermissions(this.identity, installation);
     this.deviceConfig = addDeviceConfig(this.objects, names.deviceConfig, devices.rawConfig ?? devices.config);
     this.ports = { webhook: scheduler.port, metrics: scheduler.metrics.port };
-    this.service = addService(this.objects, scheduler.service, {
-      name: this.name,
-      monitorName: `${this.name}-metrics-monitor`,
-      selector: { ...this.podLabels, ...LEADER_LABEL },
-      otherPorts: {
-        webhook: {
-          name: 'http',
-          port: scheduler.service.port,
-          target: scheduler.port,
-          nodePort: scheduler.service.nodePort,
-        },
-      },
-      metrics: { name: 'monitor', target: 'metrics' },
-    });
+    this.service = addSchedulerService(this.objects);
+    this.leaderService = addLeaderService(this.objects);
     if (scheduler.networkPolicy) addNetworkPolicy(this.objects, scheduler.networkPolicy);
     this.deployment = this.addDeployment(installation);
     if (scheduler.disruptionBudget) {
@@ -103,7 +94,8 @@ export class Scheduler extends WorkloadConstruct<Installation> implements HamiSc
       {
         spec: {
           replicas: scheduler.replicas,
-          strategy: strategy(scheduler.strategy),
+          minReadySeconds: MIN_READY_SECONDS,
+ strategy: strategy(scheduler.strategy),
           selector: { matchLabels: this.podLabels },
           template,
         },

@@ -39,8 +39,22 @@ function narrowed(
 }
 
 /**
- * Two entries call the same handler, and each request matches exactly one. Only the creation of an accelerator pod
- * fails closed, so an outage neither admits such a pod without limits nor blocks anything else.
+ * 2.11 looks at an update only to guard HAMi's annotations from those who may not patch nodes. It gets no others,
+ * because during an upgrade a 2.10 pod answers too, and that denies any update of a GPU pod, even the plugin's.
+ */
+const NOT_A_HARMLESS_UPDATE: Condition = {
+  name: 'not-a-harmless-update',
+  expression: [
+    "request.operation != 'UPDATE' || (",
+    '(has(object.metadata.annotations) ? object.metadata.annotations : {}) != ',
+    '(has(oldObject.metadata.annotations) ? oldObject.metadata.annotations : {})',
+    " && !authorizer.group('').resource('nodes').check('patch').allowed())",
+  ].join(''),
+};
+
+/**
+ * Two entries call the same handler, and no request matches both. Only the creation of an accelerator pod fails
+ * closed. Admitted without the webhook, it would fail on its node or stay Pending; rejected, it is tried again.
  */
 export function addWebhook(objects: Objects<Installation>, webhook: Webhook, service: HamiService): HamiWebhook {
   const { installation } = objects;
@@ -90,6 +104,7 @@ export function addWebhook(objects: Objects<Installation>, webhook: Webhook, ser
         ),
         entry(`other.${MAIN_ENTRY}`, 'Ignore', release.webhookOperations, [
           { name: 'anything-else', expression: `!(${accelerator})` },
+ ...(release.webhookOperations.includes('UPDATE') ? [NOT_A_HARMLESS_UPDATE] : []),
         ]),
       ]
     : [entry(MAIN_ENTRY, webhook.failurePolicy, release.webhookOperations, [])];

@@ -23,12 +23,12 @@ export const NETWORK: Cases = {
     ),
     warning('pods that may tunnel its calls', /only by selectors/, fence({ from: [pods('konnectivity-agent')] })),
     warning('egress to an unusual port', /surely/, pluginEgress({ ports: [{ port: 8443 }] })),
-    warning('kube-system only, failing open', /only by selectors.* run unenforced/, (r) => {
+    warning('kube-system only, failing open', /only by selectors.* would miss it/, (r) => {
       fence({ from: [KUBE_SYSTEM] })(r);
       r.editWebhooks((webhook) => (webhook.failurePolicy = 'Ignore'));
     }),
     error('deny all', /port 9443 .* rejected/, fence()),
-    error('deny all, failing open', /run unenforced/, (r) => {
+    error('deny all, failing open', /would miss it/, (r) => {
       fence()(r);
       r.editWebhooks((webhook) => (webhook.failurePolicy = 'Ignore'));
     }),

@@ -49,6 +49,12 @@ export class Machine {
     return [`--target=${this.unshare?.pid}`, ...namespaces];
   }
 
+  /** Lets a process use the cluster's share of the CPU. A starved probe would take its own delay for a hang. */
+  shareCpuWith(pid: number): void {
+    const group = this.cgroups.find((path) => existsSync(join(path, 'cpu.shares')));
+    if (group) writeFileSync(join(group, 'cgroup.procs'), String(pid));
+  }
+
   /** The last lines of each daemon's log. */
   logs(): string {
     const tail = (name: string) =>

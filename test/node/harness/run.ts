@@ -55,6 +55,7 @@ async function main(): Promise<number> {
       stdio: 'inherit',
       env: { ...process.env, NODE_CLUSTER: machine.folder },
     });
+    machine.shareCpuWith(tests.pid!);
     process.on('SIGTERM', () => tests.kill());
     const [code] = await once(tests, 'exit');
     return code ?? 1;

@@ -29,12 +29,12 @@ const config = (path: string) => ofFile('config.yaml', path);
 const extenderFlag = (name: string) => flag(EXTENDER, name);
 const containerPort = (name: string) => (output: Output) =>
   output.container(EXTENDER).ports.find((port: any) => port.name === name).containerPort;
-const callers = (port: number) => (output: Output) =>
+const callers = (port: number | string) => (output: Output) =>
   output
     .find('NetworkPolicy')
     .spec.ingress.filter(({ ports }: any) => ports.some((one: any) => one.port === port))
     .flatMap(({ from }: any) => from ?? 'anyone');
-const blocks = (port: number) => (output: Output) =>
+const blocks = (port: number | string) => (output: Output) =>
   callers(port)(output).flatMap(({ ipBlock }: any) => ipBlock?.cidr ?? []);
 
 const ZONES = {
@@ -155,7 +155,7 @@ export const EFFECTS: Effect[] = [
     'scheduler.service.httpTargetPort',
     8444,
     all(extenderFlag('--http_bind'), containerPort('https'), service('spec.ports.0.targetPort')),
-    ['0.0.0.0:8444', 8444, 8444],
+    ['0.0.0.0:8444', 8444, 'https'],
   ],
   ['scheduler.service.monitorPort', 31000, service('spec.ports.1.port'), 31000],
   [
@@ -174,8 +174,8 @@ export const EFFECTS: Effect[] = [
 
   ['scheduler.networkPolicy.enabled', true, names('NetworkPolicy'), ['hami-scheduler']],
   ...given({ 'scheduler.networkPolicy.enabled': true }, [
-    ['scheduler.networkPolicy.apiServerCidrs', ['192.0.2.0/28'], blocks(9443), ['192.0.2.0/28']],
-    ['scheduler.networkPolicy.extraFrom', [{ ipBlock: { cidr: '192.0.2.64/26' } }], blocks(9443), ['192.0.2.64/26']],
+    ['scheduler.networkPolicy.apiServerCidrs', ['192.0.2.0/28'], blocks('https'), ['192.0.2.0/28']],
+    ['scheduler.networkPolicy.extraFrom', [{ ipBlock: { cidr: '192.0.2.64/26' } }], blocks('https'), ['192.0.2.64/26']],
     [
       'scheduler.networkPolicy.metricsFrom',
       [{ ipBlock: { cidr: '192.0.2.128/26' } }],

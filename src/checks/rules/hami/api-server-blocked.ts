@@ -13,7 +13,7 @@ export const apiServerBlocked: Rule = {
   summary: 'A NetworkPolicy stands between HAMi and the API server',
   why:
     "The API server has a node's address, which pod and namespace selectors do not match on most network plugins. " +
-    'It is worse when the webhook fails open: GPU pods are then admitted with no limits applied, and no error shows.',
+    'It is worse when the webhook fails open: GPU pods are then admitted without passing through it, and fail on their node or stay Pending.',
   severities: {
     error: 'when no rule can admit the connection',
     warning: 'when that depends on the network plugin or on the port',
@@ -37,7 +37,7 @@ export const apiServerBlocked: Rule = {
           : 'admits the API server only by selectors, which it may not match,';
       const isSilent = failsOpen(webhooks);
       const effect = isSilent
-        ? 'The webhook fails open, so GPU pods would run unenforced, without any error.'
+        ? 'The webhook fails open, so GPU pods would miss it, and then fail on their node or stay Pending.'
         : 'GPU pods would be rejected.';
       yield {
         severity: passage === 'closed' ? 'error' : 'warning',

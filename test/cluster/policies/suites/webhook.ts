@@ -146,12 +146,10 @@ export function webhookSuite(cluster: Cluster) {
     });
   });
 
-  test.each([
-    ['2.10.0', 0],
-    ['2.11.0', 1],
-  ])(
-    "while %s is up, it gets each request that its own chart's webhook would, once",
-    async (hamiVersion, perUpdate) => {
+  // These updates are an administrator's, which 2.11 would allow unseen. A tenant's are in test/node/rollouts.test.ts.
+ test.each(['2.10.0', '2.11.0'])(
+    "while %s is up, it gets each new pod that its own chart's webhook would, once",
+    async (hamiVersion) => {
       const { plane } = cluster;
       const standIn = new StandIn(plane.caFile);
       try {
@@ -183,7 +181,7 @@ export function webhookSuite(cluster: Cluster) {
         }
         expect(calls).toEqual({
           ...each({ ...ACCELERATOR_PODS, ...OTHER_PODS }, 1),
-          ...each(UPDATES, perUpdate),
+          ...each(UPDATES, 0),
           ...each(UNSEEN, 0),
         });
       } finally {

@@ -1,0 +1,86 @@
+// Changes to a running install, under a probe. Each test starts from where the one before it ended.
+import { call, podPath } from './harness/api';
+import { cluster, SCHEDULER_PODS } from './harness/cluster';
+import { SHARE } from './harness/pods';
+import { Probed, probeThrough } from './harness/probe';
+
+const HAMI_2_11 = ['--hami-version', '2.11.0'];
+
+async function applying(args: string[]): Promise<Probed> {
+  const manifests = await cluster.synth(args);
+  const names = async () => (await cluster.api.list(SCHEDULER_PODS)).map(({ metadata }) => metadata.name);
+  const [old] = await names();
+  const probed = await probeThrough(() => cluster.apply(manifests));
+  expect(await names()).not.toContain(old);
+  return probed;
+}
+
+function expectNoGap({ lost, cutOff }: Probed): void {
+  expect(lost).toEqual([]);
+  expect(cutOff.slice(1)).toEqual([]);
+}
+
+beforeAll(() => cluster.install());
+
+test('a rolling upgrade with one replica has no gap', async () => {
+  expectNoGap(await applying(['--set', 'scheduler.defaultSchedulerPolicy.gpuSchedulerPolicy=binpack']));
+});
+
+describe('with two replicas', () => {
+  beforeAll(async () => {
+    const args = ['--set', 'scheduler.defaultSchedulerPolicy.gpuSchedulerPolicy=binpack,scheduler.replicas=2'];
+    await cluster.apply(await cluster.synth(args));
+    await cluster.ready();
+  });
+
+  test("the leader's Service always answers with the cards' metrics, which a follower lacks", async () => {
+    const { spec } = await cluster.api.must('GET', '/api/v1/namespaces/kube-system/services/hami-scheduler-leader');
+    const hasCards = async (address: string) =>
+      (await call(`http://${address}/metrics`, { agent: false })).body.includes('hami_gpu_memory_limit_bytes');
+    for (let scrape = 0; scrape < 20; scrape++) expect(await hasCards(`${spec.clusterIP}:31993`)).toBe(true);
+    const pods = await cluster.api.list(SCHEDULER_PODS);
+    expect((await Promise.all(pods.map(({ status }) => hasCards(`${status.podIP}:9395`)))).sort()).toEqual([false, true]);
+  });
+
+  test('deleting the leader has no gap', async () => {
+    const { metadata } = await cluster.leader();
+    expectNoGap(await probeThrough(() => cluster.api.must('DELETE', podPath(metadata))));
+    expect((await cluster.leader()).metadata.name).not.toBe(metadata.name);
+  });
+});
+
+test('the upgrade from 2.10 to 2.11 has no gap', async () => {
+  await cluster.kubectl(['scale', 'deployment/hami-scheduler', '-n', 'kube-system', '--replicas=1']);
+  await cluster.ready();
+  expectNoGap(await applying(HAMI_2_11));
+});
+
+test("on 2.11, the webhook still sees a tenant's edit of a pod's allocation", async () => {
+  const { pod } = await cluster.runPod({ limits: SHARE });
+  await cluster.kubectl(['create', 'role', 'tenant', '--verb=get,patch', '--resource=pods']);
+  await cluster.kubectl(['create', 'rolebinding', 'tenant', '--role=tenant', '--user=tenant']);
+  const annotate = (pair: string) => cluster.kubectl(['--as=tenant', 'annotate', '--overwrite', 'pod', pod.metadata.name, pair]);
+  await cluster.until("the tenant's role", () => annotate('note=mine'));
+  await expect(annotate('hami.io/vgpu-devices-allocated=;')).rejects.toThrow(/other.vgpu.hami.io" denied the request/);
+  await cluster.deletePod(pod);
+});
+
+test("the scheduler's root filesystem is read-only", async () => {
+  const { metadata } = await cluster.leader();
+  const target = ['-n', 'kube-system', metadata.name, '-c', 'vgpu-scheduler-extender'];
+  expect(await cluster.kubectl(['exec', ...target, '--', 'cat', '/proc/mounts'])).toMatch(/^overlay \/ overlay ro,/m);
+});
+
+test('no request of HAMi was refused', () => expect(cluster.denials()).toEqual([]));
+
+// A first rollout puts the setting in place, since the pod before it still has the preStop hook.
+test.each([
+  ['without leader election', 'scheduler.leaderElect=false'],
+  ['on the host network', 'scheduler.hostNetwork=true'],
+])('%s, the old pod stops first, and only GPU pods are rejected meanwhile', async (_, setting) => {
+  await cluster.apply(await cluster.synth(['--set', setting]));
+  await cluster.ready();
+  const { lost } = await applying(['--set', `${setting},scheduler.podAnnotations.again=yes`]);
+  process.stderr.write('MEASURE ' + JSON.stringify([lost.length, lost[0], lost.at(-1)]) + '\n');
+  expect(lost.filter(({ probe, problem }) => !probe.startsWith('GPU pod') && problem !== 'hung')).toEqual([]);
+});
