@@ -77,7 +77,7 @@ export class Cluster {
   }
 
   /** Every page. Nothing for a kind that the cluster does not have. */
-  async list(place: Place, labelSelector = ''): Promise<KubeObject[]> {
+  async list(place: Place, labelSelector = '', fieldSelector = ''): Promise<KubeObject[]> {
     const found = await this.locate(place);
     if (!found) return [];
     const objects: KubeObject[] = [];
@@ -88,7 +88,7 @@ export class Cluster {
         throw this.transport.notKubernetes(`a list of ${found.label} that never ends`);
       }
       tokens.add(token);
-      const query = new URLSearchParams({ limit: String(PAGE_SIZE), labelSelector, continue: token });
+      const query = new URLSearchParams({ limit: String(PAGE_SIZE), labelSelector, fieldSelector, continue: token });
       const page = await read(this.transport, `${found.path}?${query}`, `list ${found.label}`);
       if (!page && token) throw this.transport.notKubernetes(`only a part of the list of ${found.label}`);
       const items = listItems({ ...page, apiVersion: place.apiVersion, kind: `${place.kind}List` }) ?? [];

@@ -1,13 +1,13 @@
 /** The cluster cannot be read. The message is one line that holds the cause and the fix, and no credential. */
 export class ClusterError extends Error {}
 
-/** The caller lacks a right. */
+/** The caller lacks a permission. */
 export class ForbiddenError extends ClusterError {
   constructor(
     /** Such as `list nodes`. */
     readonly action: string,
   ) {
-    super(`You may not ${action} (403). Ask for that right, or use another context.`);
+    super(`You may not ${action} (403). Ask for that permission, or use another context.`);
   }
 }
 

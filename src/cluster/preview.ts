@@ -6,6 +6,7 @@ import { Cluster, lacksRight, placeOf, Write } from './cluster';
 import { ClusterError } from './errors';
 import { installersOf, withOthersFields } from './ownership';
 import { objectsOfRelease, Release } from './release';
+import { webhookOutages } from './webhook/outages';
 
 interface Outcome {
   readonly live?: KubeObject;
@@ -29,14 +30,18 @@ export async function preview(cluster: Cluster, generated: readonly KubeObject[]
     ({ live, after }) => live || !isSyncedByArgo || !after.metadata.annotations?.['argocd.argoproj.io/hook'],
   );
   const untried = outcomes.filter(({ isUntried }) => isUntried).length;
+  const before = [...objects, ...outcomes.flatMap(({ live }) => live ?? [])];
+  const { outages, notes } = await webhookOutages(cluster, before, generated);
   return {
-    before: [...objects, ...outcomes.flatMap(({ live }) => live ?? [])],
+    before,
     after: outcomes.map(({ after }) => after),
     refused: refusalsOf(outcomes),
+    outages,
     notes: [
       untried > 0 &&
         `You may not write ${untried} of the objects, so those were compared without the server's dry run.`,
       unread.length > 0 && `More may be left over: you may not ${unread.join(', ')} across the cluster.`,
+      ...notes,
     ].filter((note) => note !== false),
   };
 }

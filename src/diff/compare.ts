@@ -1,12 +1,14 @@
 import { isDeepStrictEqual } from 'node:util';
-import { ObjectIndex } from '../manifest/object-index';
+import { indexObjects } from '../checks/rules/index';
+import type { ObjectIndex } from '../manifest/object-index';
 import { formatRef, ObjectRef, Resource } from '../manifest/resource';
 import { changedFields, isWithin } from './fields';
 import { immutableChanges } from './immutable';
 import { nodePortChanges } from './node-ports';
 import { normalisePair } from './normalise';
+import { gapsOf, webhooksLeftBehind } from './outages';
 import type { Pair } from './pair';
-import type { DiffReport, FieldChange, Refusal } from './report';
+import type { DiffReport, FieldChange, Outage, Refusal } from './report';
 import { restartsOf, ROLLING_KINDS } from './restarts';
 import { rightsChanges } from './rights';
 
@@ -15,13 +17,15 @@ export interface Versions {
   readonly before: readonly unknown[];
   readonly after: readonly unknown[];
   readonly refused?: readonly Refusal[];
+  /** Those that only the cluster can show. */
+  readonly outages?: readonly Outage[];
   readonly notes?: readonly string[];
 }
 
 const HIDDEN = '(hidden)';
 
 export function compare(versions: Versions): DiffReport {
-  const [before, after] = [new ObjectIndex(versions.before), new ObjectIndex(versions.after)];
+  const [before, after] = [indexObjects(versions.before), indexObjects(versions.after)];
   const [older, newer] = [byIdentity(before), byIdentity(after)];
   const onlyIn = (one: typeof older, other: typeof older): Resource[] =>
     [...one].filter(([identity]) => !other.has(identity)).map(([, resource]) => resource);
@@ -34,9 +38,17 @@ export function compare(versions: Versions): DiffReport {
     .filter(({ fields }) => fields.length > 0)
     .map(({ after, fields }) => ({ object: after.ref, fields }));
   const added = onlyIn(newer, older).map(({ ref }) => ref);
+  // A webhook is listed first, because it must be deleted before its Service.
+  const isWebhook = ({ kind }: Resource): number => Number(kind === 'MutatingWebhookConfiguration');
   const leftOver = onlyIn(older, newer)
     .filter(isLeftOver)
-    .map(({ ref }) => ref);
+    .sort((one, other) => isWebhook(other) - isWebhook(one));
+  const restarts = restartsOf(pairs);
+  const outages = [
+    ...webhooksLeftBehind(after, leftOver),
+    ...(versions.outages ?? []),
+    ...gapsOf(before, after, restarts),
+  ];
   const immutable = pairs.flatMap((pair) => immutableChanges(pair.before, pair.fields));
   const isExplained = (object: ObjectRef): boolean =>
     immutable.some((each) => formatRef(each.object) === formatRef(object));
@@ -47,14 +59,15 @@ export function compare(versions: Versions): DiffReport {
       (pair) => `The pod template of ${pair.after} means the same but is written differently. Its pods may restart.`,
     );
   return {
-    differs: changed.length + added.length + leftOver.length + refused.length > 0,
+    differs: changed.length + added.length + leftOver.length + refused.length + outages.length > 0,
     summary: {
+      outages,
       immutable,
       refused,
-      restarts: restartsOf(pairs),
+      restarts,
       rights: rightsChanges(before, after),
       nodePorts: nodePortChanges(before, after),
-      leftOver,
+      leftOver: leftOver.map(({ ref }) => ref),
     },
     added,
     changed,

@@ -48,10 +48,29 @@ export interface NodePortChange {
   readonly port: string;
 }
 
+/** A time in which new GPU pods are rejected, or miss the webhook. */
+export interface Outage {
+  readonly id:
+    | 'webhook-left-behind'
+    | 'certificate-names'
+    | 'webhook-without-service'
+    | 'webhook-missing'
+    | 'tls-secret'
+    | 'ca-bundle'
+    | 'rollout-gap'
+    | 'certificate-gap';
+  /** `now` and `after-apply` last until someone acts. `during-apply` ends by itself. */
+  readonly when: 'after-apply' | 'now' | 'during-apply';
+  readonly object: ObjectRef;
+  readonly message: string;
+  readonly remedy: string;
+}
+
 /** What `diff --format json` prints. */
 export interface DiffReport {
   readonly differs: boolean;
   readonly summary: {
+    readonly outages: readonly Outage[];
     readonly immutable: readonly ImmutableChange[];
     readonly refused: readonly Refusal[];
     readonly restarts: readonly Restart[];

@@ -2,7 +2,7 @@ import { printable } from '../checks/report/text';
 import { append } from '../manifest/namespaced-map';
 import { formatRef } from '../manifest/resource';
 import { deleteCommand } from './immutable';
-import type { DiffReport, FieldChange, ObjectChange, Restart } from './report';
+import type { DiffReport, FieldChange, ObjectChange, Outage, Restart } from './report';
 
 const MAX_VALUE_LENGTH = 160;
 /** A label or annotation that changes alike on this many objects is shown once. */
@@ -30,6 +30,8 @@ export function formatSection([title, lines]: Section): string {
 
 /** What the change costs, the most urgent first. */
 export function summarySections({ summary, notes }: DiffReport): Section[] {
+  const outages = (when: Outage['when']): string[] =>
+    summary.outages.filter((each) => each.when === when).flatMap(({ message, remedy }) => [message, `  ${remedy}`]);
   const restarts = (when: Restart['when']): string[] =>
     summary.restarts
       .filter((each) => each.when === when)
@@ -44,6 +46,9 @@ export function summarySections({ summary, notes }: DiffReport): Section[] {
     ...lost.map((right) => `  loses ${right}`),
   ]);
   return [
+    ['Broken after the apply', outages('after-apply')],
+    ['Broken now', outages('now')],
+    ['A gap during the apply', outages('during-apply')],
     [
       'Immutable fields, on which an apply fails',
       summary.immutable.flatMap(({ object, path, remedy }) => [`${formatRef(object)}: ${path}`, `  ${remedy}`]),

@@ -201,9 +201,9 @@ describe('the kubeconfig', () => {
     const folder = scratch({ a: config(first.url), b: config(second.url), c: config(second.url, { name: 'other' }) });
     const env = { KUBECONFIG: ['missing', 'a', 'b', 'c'].map((name) => join(folder, name)).join(delimiter) };
     expectConnected(await bundledCli(['verify', '-n', 'hami'], { env }));
-    expect([first.requests.length, second.requests.length]).toEqual([3, 0]);
+    expect([first.requests.length, second.requests.length]).toEqual([4, 0]);
     expectConnected(await bundledCli(['verify', '-n', 'hami', '--context', 'other'], { env }));
-    expect([first.requests.length, second.requests.length]).toEqual([3, 3]);
+    expect([first.requests.length, second.requests.length]).toEqual([4, 4]);
   });
 
   test("gives a token file, a client certificate, impersonation and the server's path to each request", async () => {
@@ -244,7 +244,7 @@ describe('a credential plugin', () => {
       kind: 'ExecCredential',
       spec: { interactive: false },
     });
-    expect(requests.map(({ headers }) => headers.authorization)).toEqual(Array(3).fill(`Bearer ${TOKEN}`));
+    expect(requests.map(({ headers }) => headers.authorization)).toEqual(Array(4).fill(`Bearer ${TOKEN}`));
   });
 
   test('gets its arguments, its variables and, on request, the cluster, and may answer with a certificate', async () => {

@@ -1,16 +1,15 @@
 import { nameSome } from '../../checks/report/text';
 import { hasCondition } from '../../diff/status';
-import type { Field } from '../../manifest/field';
 import { memoize } from '../../manifest/object-index';
 import type { Resource } from '../../manifest/resource';
-import { formatSelector, matches, meets } from '../../manifest/selector';
+import { formatSelector } from '../../manifest/selector';
 import type { Workload } from '../../manifest/workload';
 import { ForbiddenError, orForbidden } from '../errors';
+import { selectsNode, untoleratedTaint } from '../nodes/placement';
+import { cardsOf } from '../nodes/registration';
 import { podsOf, probePlugins } from './probe';
 import { Check, count, failed, notTried, passed, PluginNode } from './report';
 import { listLive, Snapshot } from './snapshot';
-
-export const REGISTER_ANNOTATION = 'hami.io/node-nvidia-register';
 
 export const nodesOf = memoize((snapshot: Snapshot): Promise<Resource[]> => listLive(snapshot, 'Node'));
 
@@ -60,49 +59,6 @@ export async function allPluginNodes(snapshot: Snapshot): Promise<PluginNode[]> 
 
 export async function pluginNodes(snapshot: Snapshot, plugin: Workload): Promise<PluginNode[]> {
   return (await nodesOf(snapshot))
-    .filter((node) => selects(plugin, node))
-    .map((node) => ({
-      name: node.name,
-      gpus: countGpus(node.annotation(REGISTER_ANNOTATION).text ?? ''),
-      untoleratedTaint: node
-        .get('spec', 'taints')
-        .items.find((taint) => keepsOff(taint, plugin))
-        ?.get('key').text,
-    }));
-}
-
-function selects({ spec, nodeSelectors }: Workload, node: Resource): boolean {
-  const required = spec.get('affinity', 'nodeAffinity', 'requiredDuringSchedulingIgnoredDuringExecution');
-  // A term can match one field only: the node's name.
-  const fitsName = (field: Field): boolean =>
-    meets({ key: '', operator: field.get('operator').text ?? '', values: field.get('values').texts }, node.name);
-  return nodeSelectors.some(
-    (selector, at) =>
-      matches(selector, node.labels) &&
-      (required.get('nodeSelectorTerms').items[at]?.get('matchFields').items ?? []).every(fitsName),
-  );
-}
-
-function keepsOff(taint: Field, { spec }: Workload): boolean {
-  const [key, effect] = [taint.get('key').text, taint.get('effect').text];
-  // These tell of a node's passing state, and a DaemonSet's pods stay through them.
-  if (effect === 'PreferNoSchedule' || key?.startsWith('node.kubernetes.io/')) return false;
-  return !spec
-    .get('tolerations')
-    .items.some(
-      (toleration) =>
-        (toleration.get('key').text ?? key) === key &&
-        (toleration.get('effect').text ?? effect) === effect &&
-        (toleration.get('operator').text === 'Exists' || toleration.get('value').text === taint.get('value').text),
-    );
-}
-
-/** The annotation is a JSON list, or in older releases entries of comma-separated fields, each ended by a colon. */
-function countGpus(annotation: string): number {
-  try {
-    const devices: unknown = JSON.parse(annotation);
-    return Array.isArray(devices) ? devices.length : 0;
-  } catch {
-    return annotation.startsWith('[') ? 0 : annotation.split(':').filter((entry) => entry.includes(',')).length;
-  }
+    .filter((node) => selectsNode(plugin, node))
+    .map((node) => ({ name: node.name, gpus: cardsOf(node).length, untoleratedTaint: untoleratedTaint(plugin, node) }));
 }

@@ -3,8 +3,9 @@ import type { Workload } from '../../manifest/workload';
 import { lacksRight, Place } from '../cluster';
 import { ForbiddenError } from '../errors';
 import { KIND } from '../kinds';
+import { REGISTER_ANNOTATION } from '../nodes/registration';
 import type { Reply } from '../transport';
-import { nodesOf, pluginNodes, REGISTER_ANNOTATION } from './nodes';
+import { nodesOf, pluginNodes } from './nodes';
 import { podsOf, probePlugins } from './probe';
 import { Check, CheckId, failed, notTried, passed, Verdict } from './report';
 import type { Snapshot } from './snapshot';
@@ -119,7 +120,7 @@ async function forbids(scene: Scene, attempt: Attempt): Promise<Verdict> {
       : 'No policy denies it: install the admission policies in deny mode.';
     return failed(`${who} may ${attempt.what}. ${cause}`);
   }
-  if (lacksRight(reply)) return notTried(`${who} has no right to ${attempt.what}, so no policy was asked.`);
+  if (lacksRight(reply)) return notTried(`${who} has no RBAC permission to ${attempt.what}, so no policy was asked.`);
   const [, policy, words = ''] =
     /ValidatingAdmissionPolicy '([^']+)'.*? denied request: (.*)/.exec(reply.message) ?? [];
   const isOwn =

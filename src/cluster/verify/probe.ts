@@ -7,7 +7,7 @@ import { ForbiddenError } from '../errors';
 import { Check, CheckId, notTried, Verdict } from './report';
 import { listLive, needListed, Snapshot } from './snapshot';
 
-/** Runs one probe. If it meets a right that the caller lacks, it was not tried. */
+/** Runs one probe. If it meets a permission that the caller lacks, it was not tried. */
 export async function probe(id: CheckId, run: () => Verdict | Promise<Verdict>): Promise<Check> {
   try {
     return { id, ...(await run()) };

@@ -1,6 +1,7 @@
 import type { Finding } from '../../checks/finding';
 import { formatFindings, printable } from '../../checks/report/text';
 import type { ObjectRef } from '../../manifest/resource';
+import type { Fault } from '../fault';
 
 export const CHECK_IDS = [
   'installed',
@@ -15,12 +16,17 @@ export const CHECK_IDS = [
   'refit-token-review',
   'refit-ca',
   'leader',
+  'kube-scheduler',
+  'scheduler-nodes',
+  'webhook-service',
   'ca-bundle',
   'certificate-expiry',
   'gpu-pod',
   'webhook-answers',
   'plugin-nodes',
   'registered-gpus',
+  'node-capacity',
+  'mock-plugin',
 ] as const;
 
 export type CheckId = (typeof CHECK_IDS)[number];
@@ -55,6 +61,7 @@ export interface VerifyReport {
 
 export const passed = (reason: string): Verdict => ({ status: 'passed', reason });
 export const failed = (reason: string): Verdict => ({ status: 'failed', reason });
+export const failedWith = ({ message, remedy }: Fault): Verdict => failed(`${message} ${remedy}`);
 export const notTried = (reason: string): Verdict => ({ status: 'not-tried', reason });
 
 export function count(number: number, noun: string): string {

@@ -65,8 +65,10 @@ export async function takeSnapshot(cluster: Cluster, scheduler: Workload): Promi
   await add([...EVERYWHERE, ...CLUSTER_SCOPED].map((kind) => list(kind)));
   const namespaces = [...new Set(workloads().map(({ namespace }) => namespace))];
   await add(namespaces.flatMap((namespace) => IN_NAMESPACE.map((kind) => list(kind, namespace))));
-  // Another install's plugin names its resource in its config.
-  const configs = containersOf(indexObjects(objects), 'plugin').flatMap(({ workload }) => configMapsOf(workload));
+  // Another install's plugin names its resource in its config, and another kube-scheduler its profiles.
+  const configs = containersOf(indexObjects(objects), 'plugin', 'kube-scheduler').flatMap(({ workload }) =>
+    configMapsOf(workload),
+  );
   const files = new Map([...workloads().flatMap(filesOf), ...configs].map((ref) => [formatRef(ref), ref]));
   await add([...files.values()].map(get));
 

@@ -1,14 +1,17 @@
 import { describeVersion, versionOf } from '../../checks/hami/version';
 import type { Cluster } from '../cluster';
+import { checkCapacity } from './capacity';
 import { checkCertificates } from './certificates';
 import { findScheduler, InstallChoice } from './find';
 import { checkLeader } from './leader';
 import { allPluginNodes, checkNodes } from './nodes';
+import { checkOrphans, checkOrphansAlone } from './orphans';
 import { checkPolicies } from './policies';
 import { checkRefit } from './refit';
 import { failed, passed, VerifyReport } from './report';
 import { checkRights } from './rights';
 import { checkRules } from './rules';
+import { checkScheduler } from './scheduler';
 import { takeSnapshot } from './snapshot';
 import { checkWebhook } from './webhook';
 
@@ -24,7 +27,11 @@ export async function verify(cluster: Cluster, options: VerifyOptions): Promise<
     const { release, namespace } = options;
     const place = `${release ? ` of release ${release}` : ''} in ${namespace ?? 'any namespace'}`;
     const verdict = failed(`No Deployment${place} runs HAMi's scheduler. Check --context, -n and --release.`);
-    return { checks: [{ id: 'installed', ...verdict }], nodes: [], findings: [] };
+    return {
+      checks: [{ id: 'installed', ...verdict }, ...(await checkOrphansAlone(cluster))],
+      nodes: [],
+      findings: [],
+    };
   }
   const snapshot = await takeSnapshot(cluster, scheduler);
   const version = describeVersion(versionOf(snapshot.install.extender));
@@ -34,9 +41,12 @@ export async function verify(cluster: Cluster, options: VerifyOptions): Promise<
     ...checkPolicies(snapshot),
     ...checkRefit(snapshot),
     ...checkLeader(snapshot),
+    ...checkScheduler(snapshot),
+    checkOrphans(snapshot),
     ...checkCertificates(snapshot),
     ...checkWebhook(snapshot, options.podNamespace),
     ...checkNodes(snapshot),
+    ...checkCapacity(snapshot),
   ]);
   return {
     install: scheduler.resource.ref,

@@ -4,12 +4,13 @@ import { Resource } from '../../manifest/resource';
 import { lacksRight } from '../cluster';
 import { ForbiddenError } from '../errors';
 import { KIND } from '../kinds';
+import { missingWebhook } from '../webhook/faults';
 import { probe } from './probe';
-import { Check, failed, notTried, passed, Verdict } from './report';
+import { Check, failed, failedWith, notTried, passed, Verdict } from './report';
 import { needConfig, needListed, Snapshot } from './snapshot';
 
 interface Outcome {
-  /** Whether a GPU pod is kept from running without HAMi's limits. */
+  /** Whether a GPU pod is kept from missing HAMi's scheduler. */
   readonly guard: Verdict;
   /** Whether GPU pods can be created at all. */
   readonly answer: Verdict;
@@ -19,10 +20,16 @@ const both = (verdict: Verdict): Outcome => ({ guard: verdict, answer: verdict }
 
 /** One dry run of a GPU pod answers both questions. */
 export function checkWebhook(snapshot: Snapshot, namespace: string | undefined): Promise<Check>[] {
+  const { install, unlisted } = snapshot;
+  // The extender serves TLS for the webhook's sake.
+  const isMissing =
+    install.extender.flag('cert_file')?.value &&
+    install.webhooks.length === 0 &&
+    !unlisted.has('MutatingWebhookConfiguration');
   const outcome = tryGpuPod(snapshot, namespace);
   return [
     probe('gpu-pod', async () => (await outcome).guard),
-    probe('webhook-answers', async () => (await outcome).answer),
+    probe('webhook-answers', async () => (isMissing ? failedWith(missingWebhook(install)) : (await outcome).answer)),
   ];
 }
 
@@ -57,7 +64,7 @@ async function tryGpuPod(snapshot: Snapshot, givenNamespace: string | undefined)
     return {
       guard: failed(`${pod} is admitted untouched, with the scheduler ${given} and not ${schedulerName}.`),
       answer: failed(
-        'The webhook is missing, skips the pod, or is down and fails open. Check its configuration and the leader.',
+        'The webhook skips the pod, or is down and fails open. Check its selectors, and the checks ca-bundle and leader.',
       ),
     };
   }

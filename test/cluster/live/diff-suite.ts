@@ -1,7 +1,10 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import { issue } from '../../support/certificates';
 import { cli } from '../../support/command';
 import { parseManifests, SOME_CA } from '../../support/hami';
 import { defineCustomKinds } from '../harness/custom-kinds';
-import { inputs, Live, manifests, RBAC } from './support';
+import { completingJobs } from '../harness/helm';
+import { ADMISSION, inputs, Live, manifests, RBAC } from './support';
 
 const names = (refs: any[]) => refs.map((ref) => `${(ref.object ?? ref).kind} ${(ref.object ?? ref).name}`);
 const paths = ({ changed }: any) =>
@@ -62,7 +65,10 @@ export function diffSuite(live: Live) {
     test('nothing differs for a caller who may only read, and the report says how it knows', async () => {
       const report = await diff(args, 'reader');
       expect([report.code, paths(report)]).toEqual([0, []]);
-      expect(report.notes).toEqual([expect.stringMatching(/^You may not write \d+ of the objects/)]);
+      expect(report.notes).toEqual([
+        expect.stringMatching(/^You may not write \d+ of the objects/),
+        expect.stringMatching(/^You may not get secrets .* would not show/),
+      ]);
     });
 
     test("offline, every default of the server's is known", async () => {
@@ -158,11 +164,13 @@ export function diffSuite(live: Live) {
     );
     for (const { remedy } of summary.immutable) await live.plane.kubectl(/`kubectl (.*?)`/.exec(remedy)![1].split(' '));
     await live.plane.apply(wanted);
+    await live.injectCa('old-hami-webhook', SOME_CA);
     expect(await live.run(['diff', ...inputs('old')])).toMatchObject(NOTHING);
   });
 
   test('drift by hand shows, and the Jobs that Argo CD has cleared away do not', async () => {
     await install('argo', [], '--field-manager=argocd-controller');
+    await live.injectCa('argo-hami-webhook', SOME_CA);
     await live.plane.kubectl(['delete', 'jobs', '--all', '-n', 'argo']);
     await live.plane.must('PATCH', '/apis/apps/v1/namespaces/argo/deployments/argo-hami-scheduler', {
       spec: { replicas: 0 },
@@ -176,6 +184,71 @@ export function diffSuite(live: Live) {
       after: 1,
     });
     expect(report.notes).toEqual([expect.stringContaining('for Kubernetes v1.33.4, but the cluster runs v1.34.3')]);
+    expect(report.summary.outages).toMatchObject([
+      { id: 'tls-secret', remedy: expect.stringContaining('`argocd app sync APP') },
+    ]);
+  });
+
+  describe('a webhook that an apply alone does not restore', () => {
+    const args = inputs('tls');
+    const WEBHOOK = `${ADMISSION}/mutatingwebhookconfigurations/tls-hami-webhook`;
+    const SECRETS = '/api/v1/namespaces/tls/secrets';
+    const finishJobs = () => completingJobs(live.plane, sleep(200));
+    /** Does the work of both certificate Jobs, and gives the new CA. */
+    async function issueCertificate() {
+      const ca = await issue();
+      const { cert } = await issue({ by: ca, hosts: ['tls-hami-scheduler.tls.svc'] });
+      await live.plane.apply([
+        {
+          apiVersion: 'v1',
+          kind: 'Secret',
+          metadata: { name: 'tls-hami-scheduler-tls', namespace: 'tls' },
+          data: { 'tls.crt': btoa(cert) },
+        },
+      ]);
+      return ca.cert;
+    }
+    async function expectOutage(outage: { id: string; when?: string }, message: RegExp, changed = args) {
+      const report = await diff(changed);
+      expect([report.code, report.summary.outages]).toMatchObject([
+        1,
+        [{ when: 'now', ...outage, message: expect.stringMatching(message) }],
+      ]);
+      expect(report.summary.outages[0].remedy).toContain('`kubectl delete job -n tls -l ');
+    }
+    beforeAll(() => install('tls', []));
+
+    test('an empty caBundle is a note while the Jobs are at work', async () => {
+      expect(await diff(args)).toMatchObject({
+        code: 0,
+        notes: [expect.stringMatching(/holds no certificate\. Until the certificate Job/)],
+      });
+      await live.injectCa('tls-hami-webhook', await issueCertificate());
+      await finishJobs();
+      expect(await live.run(['diff', ...args])).toMatchObject(NOTHING);
+    });
+
+    test('a host that the certificate lacks, before the apply', async () => {
+      const url = ['enabled=true', 'host=127.0.0.1', 'port=31555'].map(
+        (each) => `scheduler.admissionWebhook.customURL.${each}`,
+      );
+      const next = inputs('tls', 'scheduler.service.type=NodePort,scheduler.service.schedulerPort=31555', ...url);
+      await expectOutage({ id: 'certificate-names', when: 'after-apply' }, /is not for 127\.0\.0\.1/, next);
+    });
+
+    test('a deleted Secret, and a caBundle that is stale beside a new one', async () => {
+      await live.plane.must('DELETE', `${SECRETS}/tls-hami-scheduler-tls`);
+      await expectOutage({ id: 'tls-secret' }, /tls-hami-scheduler-tls does not exist/);
+      await issueCertificate();
+      await expectOutage({ id: 'ca-bundle' }, /did not sign the certificate.*every new GPU pod is rejected/);
+    });
+
+    test('a deleted configuration, and its empty caBundle after the next apply', async () => {
+      await live.plane.must('DELETE', WEBHOOK);
+      await expectOutage({ id: 'webhook-missing' }, /configuration is missing/);
+      await live.plane.apply(await manifests(args));
+      await expectOutage({ id: 'ca-bundle' }, /holds no certificate/);
+    });
   });
 
   test('a caller without any right gets one line', async () => {

@@ -15,6 +15,9 @@ const SECRET = `${CORE}/secrets/hami-scheduler-tls`;
 const policy = (suffix: string) => `${ADMISSION}/validatingadmissionpolicies/hami-device-plugin-${suffix}`;
 const binding = (suffix: string) => `${ADMISSION}/validatingadmissionpolicybindings/hami-device-plugin-${suffix}`;
 
+const REPAIR = /Run `kubectl delete job -n hami -l \S+ && kubectl apply .* && kubectl rollout restart deployment/;
+const withRepair = (fault: RegExp) => new RegExp(`${fault.source}.*${REPAIR.source}`);
+
 type Reasons = Partial<Record<CheckId, RegExp>>;
 
 function reasons(report: any, wanted: string): Record<string, string> {
@@ -68,6 +71,31 @@ export function verifySuite(live: Live) {
       object.rules = object.rules.filter(({ resources }: any) => !resources.includes(resource));
     });
 
+  const editScheduler = (change: (pod: any) => unknown) =>
+    edit(`${APPS}/deployments/hami-scheduler`, ({ spec }) => change(spec.template.spec));
+  const selectNodes = (selector: string) =>
+    editScheduler(({ containers }) => containers[1].command.push(`--node-label-selector=${selector}`));
+  async function removeKubeScheduler() {
+    await editScheduler((pod) => {
+      pod.containers.shift();
+      pod.containers[0].command.push('--leader-elect=false');
+    });
+  }
+  const offer = (node: string, allocatable: object) =>
+    edit(`/api/v1/nodes/${node}/status`, ({ status }) => Object.assign(status, { capacity: allocatable, allocatable }));
+  async function runMockPlugin(...nodes: string[]) {
+    const all = parseManifests(await manifests([...hami.inputs, '--set', 'mockDevicePlugin.enabled=true']));
+    const objects = all.filter(({ metadata }) => metadata.name.includes('mock'));
+    await live.plane.apply(objects);
+    repairs.push(() =>
+      live.plane.kubectl(['delete', '-f', '-'], JSON.stringify({ apiVersion: 'v1', kind: 'List', items: objects })),
+    );
+    for (const nodeName of nodes) {
+      await hami.runPod(`mock-${nodeName}`, 'daemonsets/hami-mock-device-plugin', { nodeName });
+      deleteLater(`${CORE}/pods/mock-${nodeName}`);
+    }
+  }
+
   /** Exactly these checks fail, for these reasons. */
   async function expectFailures(expected: Reasons, args: string[] = [], env = {}) {
     let report: any;
@@ -83,12 +111,24 @@ export function verifySuite(live: Live) {
     await expectFailures({ installed: /No Deployment in any namespace runs HAMi's scheduler/ });
   });
 
+  test('finds a webhook that has outlived its install, and its command removes it', async () => {
+    const objects = parseManifests(await manifests(inputs('gone')));
+    await live.plane.apply(objects.filter(({ kind }) => kind === 'MutatingWebhookConfiguration'));
+    const report = await expectFailures({
+      installed: /No Deployment/,
+      'webhook-service':
+        /gone-hami-webhook calls Service gone\/\S+, which does not exist, so every new GPU pod is rejected/,
+    });
+    await live.plane.kubectl(/`kubectl (.*?)`/.exec(report.checks[1].reason)![1].split(' '));
+    await expectFailures({ installed: /No Deployment/ });
+  });
+
   describe('on a running install', () => {
     beforeAll(() => hami.start());
 
     test('tries every check, and each passes', async () => {
       const report = await expectFailures({});
-      expect(Object.keys(reasons(report, 'passed'))).toEqual(CHECK_IDS);
+      expect(Object.keys(reasons(report, 'passed'))).toEqual(CHECK_IDS.filter((id) => id !== 'mock-plugin'));
       expect(reasons(report, 'not-tried')).toEqual({});
       expect(report.install).toEqual({ kind: 'Deployment', name: 'hami-scheduler', namespace: NAMESPACE });
       expect(report.nodes).toEqual([
@@ -110,7 +150,7 @@ export function verifySuite(live: Live) {
       expect(verified.stdout).toMatch(
         /^passed +leader +Service hami\/hami-scheduler leads to the ready pod scheduler-1\.$/m,
       );
-      expect(verified.stdout).toMatch(/\n20 passed, 0 failed, 0 not tried\n$/);
+      expect(verified.stdout).toMatch(/\n2\d passed, 0 failed, 0 not tried\n$/);
       for (const secret of [
         live.plane.tokens.admin,
         hami.served.key.split('\n')[1],
@@ -212,13 +252,20 @@ export function verifySuite(live: Live) {
       [
         "a certificate without the webhook's host",
         () => serve([HOSTS[0]]),
-        { rules: /certificate-names/, 'ca-bundle': /not for 127\.0\.0\.1/ },
+        {
+          rules: /certificate-names/,
+          'ca-bundle': withRepair(/not for 127\.0\.0\.1.*kubectl delete secret hami-scheduler-tls/),
+        },
       ],
       ['a certificate that is about to expire', () => serve(HOSTS, 3), { 'certificate-expiry': /expires on \d{4}-/ }],
       [
         'a Secret that was never made',
         () => remove(SECRET),
-        { 'refit-ca': /does not exist/, 'ca-bundle': /does not exist/, 'certificate-expiry': /does not exist/ },
+        {
+          'refit-ca': /does not exist/,
+          'ca-bundle': withRepair(/does not exist/),
+          'certificate-expiry': /does not exist/,
+        },
       ],
       [
         'a caBundle of another CA',
@@ -226,7 +273,7 @@ export function verifySuite(live: Live) {
           const other = btoa((await issue()).cert);
           return editWebhooks(({ clientConfig }) => (clientConfig.caBundle = other));
         },
-        { 'ca-bundle': /did not sign/, 'webhook-answers': /No GPU pod can be created: .*x509/ },
+        { 'ca-bundle': withRepair(/did not sign/), 'webhook-answers': /No GPU pod can be created: .*x509/ },
       ],
       [
         'no caBundle, behind a webhook that fails open',
@@ -234,7 +281,11 @@ export function verifySuite(live: Live) {
           editWebhooks((entry) =>
             Object.assign(entry, { failurePolicy: 'Ignore' }, { clientConfig: { url: entry.clientConfig.url } }),
           ),
-        { 'ca-bundle': /holds no certificate/, 'gpu-pod': /admitted untouched/, 'webhook-answers': /fails open/ },
+        {
+          'ca-bundle': withRepair(/holds no certificate/),
+          'gpu-pod': /admitted untouched/,
+          'webhook-answers': /fails open/,
+        },
       ],
       [
         'a webhook that answers and changes nothing',
@@ -244,7 +295,7 @@ export function verifySuite(live: Live) {
       [
         'no webhook',
         () => remove(WEBHOOK),
-        { rules: /certgen-target/, 'gpu-pod': /untouched/, 'webhook-answers': /missing/ },
+        { rules: /certgen-target/, 'gpu-pod': /untouched/, 'webhook-answers': withRepair(/configuration is missing/) },
       ],
       [
         'no leader',
@@ -296,6 +347,56 @@ export function verifySuite(live: Live) {
         () => edit(`${CORE}/pods/plugin-gpu-2/status`, ({ status }) => (status.conditions[0].status = 'False')),
         { 'registered-gpus': /on gpu-2, but no plugin is ready there/ },
       ],
+      [
+        "another install's webhook without its Service",
+        async () => {
+          const { webhooks, ...configuration } = await live.plane.must('GET', WEBHOOK);
+          const clientConfig = { service: { name: 'old', namespace: 'old' } };
+          // It matches no pod, so that nothing is dialled.
+          const entry = {
+            ...webhooks[0],
+            clientConfig,
+            objectSelector: { matchLabels: { never: 'set' } },
+            namespaceSelector: {},
+          };
+          await live.plane.apply([{ ...configuration, metadata: { name: 'old' }, webhooks: [entry] }]);
+          deleteLater(`${ADMISSION}/mutatingwebhookconfigurations/old`);
+        },
+        { 'webhook-service': /calls Service old\/old.*`kubectl delete mutatingwebhookconfiguration old`/ },
+      ],
+      [
+        'a nodeLabelSelector that no GPU node matches',
+        () => selectNodes('pool=a100'),
+        {
+          'scheduler-nodes':
+            /only nodes with pool=a100, and no GPU node \(gpu-1, gpu-2\).*scheduler\.nodeLabelSelector/,
+        },
+      ],
+      [
+        'a scheduler name that nothing answers to',
+        removeKubeScheduler,
+        { 'kube-scheduler': /Nothing answers to the scheduler name hami-scheduler.*scheduler\.kubeScheduler\.enabled/ },
+      ],
+      [
+        'a mock plugin whose list is too long for the kubelet',
+        async () => {
+          await runMockPlugin('gpu-1', 'gpu-2');
+          const cards = JSON.stringify(Array(8).fill({ devmem: 40960 }));
+          await edit('/api/v1/nodes/gpu-1', ({ metadata }) => (metadata.annotations[REGISTER] = cards));
+          await offer('gpu-1', { 'nvidia.com/gpu': '80', 'nvidia.com/gpumem': '0', 'nvidia.com/gpucores': '800' });
+        },
+        { 'node-capacity': /0 nvidia\.com\/gpumem on gpu-1,.*327,680 MiB.*memoryFactor to 3 or more/ },
+      ],
+      [
+        'a mock plugin that is crashing, and ready for the moment',
+        async () => {
+          await runMockPlugin('gpu-1', 'gpu-2');
+          const state = { running: { startedAt: new Date(Date.now() + 600_000).toISOString() } };
+          const containerStatuses = [{ name: 'hami-mock-dp-cntr', state, lastState: { terminated: { exitCode: 2 } } }];
+          await live.plane.must('PATCH', `${CORE}/pods/mock-gpu-2/status`, { status: { containerStatuses } });
+        },
+        { 'mock-plugin': /crashing on gpu-2.*kubectl logs --previous mock-gpu-2 -n hami/ },
+      ],
     ];
 
     test.each(BREAKAGES)('reports %s', async (_, breakIt, expected) => {
@@ -306,6 +407,23 @@ export function verifySuite(live: Live) {
     test('each check is among those that were broken', () => {
       const broken = new Set(['installed', ...BREAKAGES.flatMap(([, , expected]) => Object.keys(expected))]);
       expect([...broken].sort()).toEqual([...CHECK_IDS].sort());
+    });
+
+    test('passes a selector that leaves some GPU nodes out, and a scheduler of that name elsewhere', async () => {
+      await edit('/api/v1/nodes/gpu-1', ({ metadata }) => (metadata.labels.pool = 'a100'));
+      await selectNodes('pool=a100,gpu=on');
+      await removeKubeScheduler();
+      const labels = { app: 'batch' };
+      const containers = [{ name: 'a', image: 'example.com/batch', args: ['--scheduler-name=hami-scheduler'] }];
+      const spec = { selector: { matchLabels: labels }, template: { metadata: { labels }, spec: { containers } } };
+      await live.plane.must('POST', `${APPS}/deployments`, { metadata: { name: 'batch' }, spec });
+      deleteLater(`${APPS}/deployments/batch`);
+      await hami.runPod('batch', 'deployments/batch', { nodeName: 'cpu-1' }, { 'hami.io/webhook': 'ignore' });
+      deleteLater(`${CORE}/pods/batch`);
+      expect(reasons(await expectFailures({}), 'passed')).toMatchObject({
+        'scheduler-nodes': 'pool=a100,gpu=on selects 1 GPU node. It leaves out gpu-2.',
+        'kube-scheduler': 'Deployment hami/batch answers to hami-scheduler.',
+      });
     });
 
     test('reports a certificate that has expired', async () => {
@@ -393,7 +511,7 @@ export function verifySuite(live: Live) {
       expect(await live.run(['verify', '-n', NAMESPACE], 'stranger')).toEqual({
         code: 2,
         stdout: '',
-        stderr: 'error: You may not list deployments in hami (403). Ask for that right, or use another context.\n',
+        stderr: 'error: You may not list deployments in hami (403). Ask for that permission, or use another context.\n',
       });
     });
 
