@@ -18,6 +18,11 @@ function parseSeconds(text: string): number {
   throw new InvalidArgumentError(`Give a number of seconds above 0 and up to ${MAX_TIMEOUT_SECONDS}.`);
 }
 
+export function parseNamespace(text: string): string {
+  if (/^[a-z0-9]([a-z0-9-]{0,61}[a-z0-9])?$/.test(text)) return text;
+  throw new InvalidArgumentError("A namespace's name has only lower-case letters, digits and inner hyphens.");
+}
+
 export function withClusterFlags(command: Command, formats: readonly ClusterFlags['format'][]): Command {
   return command
     .option('--kubeconfig <file>', "the kubeconfig (default: $KUBECONFIG, ~/.kube/config, or the pod's account)")

@@ -8,6 +8,7 @@ import { registerGraph } from './commands/graph';
 import { registerImages } from './commands/images';
 import { registerSynth } from './commands/synth';
 import { registerVerify } from './commands/verify';
+import { registerWhy } from './commands/why';
 import { EXIT, ExitCode, Failure, Io } from './io';
 import { VERSION } from './version';
 
@@ -18,6 +19,7 @@ const COMMANDS: readonly ((program: Command, io: Io) => void)[] = [
   registerExplain,
   registerDiff,
   registerVerify,
+  registerWhy,
   registerImages,
   registerChart,
   registerGraph,

@@ -1,5 +1,5 @@
-import { Command, InvalidArgumentError } from 'commander';
-import { withClusterFlags } from '../cluster-flags';
+import type { Command } from 'commander';
+import { parseNamespace, withClusterFlags } from '../cluster-flags';
 import { withFleet } from '../inputs';
 import type { Io } from '../io';
 import type { VerifyFlags } from '../verify';
@@ -8,11 +8,6 @@ const EXAMPLES = `
 Examples:
   cdk8s-hami verify --context production -n hami-system
   cdk8s-hami verify --fleet fleet.yaml`;
-
-function parseNamespace(text: string): string {
-  if (/^[a-z0-9]([a-z0-9-]{0,61}[a-z0-9])?$/.test(text)) return text;
-  throw new InvalidArgumentError("A namespace's name has only lower-case letters, digits and inner hyphens.");
-}
 
 export function registerVerify(program: Command, io: Io): void {
   const command = program

@@ -1,3 +1,4 @@
+import { createColors } from 'picocolors';
 import type { Finding } from '../../checks/finding';
 import { formatFindings, printable } from '../../checks/report/text';
 import type { ObjectRef } from '../../manifest/resource';
@@ -68,16 +69,17 @@ export function count(number: number, noun: string): string {
   return `${number} ${noun}${number === 1 ? '' : 's'}`;
 }
 
-const STYLE: Readonly<Record<Verdict['status'], string>> = { passed: '32', failed: '1;31', 'not-tried': '33' };
+const COLOURS = { passed: 'green', failed: 'red', 'not-tried': 'yellow' } as const;
 
 export function formatVerify({ checks, findings }: VerifyReport, { colour }: { readonly colour: boolean }): string {
+  const paint = createColors(colour);
   const width = Math.max(...checks.map(({ id }) => id.length));
   const label = (status: string): string => status.replace('-', ' ');
   const lines = checks.map(({ id, status, reason }) => {
     const word = label(status).padEnd('not tried'.length);
-    return `${colour ? `\x1b[${STYLE[status]}m${word}\x1b[0m` : word}  ${id.padEnd(width)}  ${printable(reason)}\n`;
+    return `${paint[COLOURS[status]](word)}  ${id.padEnd(width)}  ${printable(reason)}\n`;
   });
-  const totals = Object.keys(STYLE).map(
+  const totals = Object.keys(COLOURS).map(
     (wanted) => `${checks.filter(({ status }) => status === wanted).length} ${label(wanted)}`,
   );
   return [formatFindings(findings, { colour }), lines.join(''), `${totals.join(', ')}\n`].filter(Boolean).join('\n');

@@ -116,7 +116,7 @@ export function filesOf({ spec, containers, namespace }: Workload): FileRef[] {
   ];
 }
 
-function configMapsOf(workload: Workload): FileRef[] {
+export function configMapsOf(workload: Workload): FileRef[] {
   return filesOf(workload).filter(({ kind }) => kind === 'ConfigMap');
 }
 

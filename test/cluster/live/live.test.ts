@@ -3,6 +3,7 @@ import { fleetSuite } from './fleet-suite';
 import { Live } from './support';
 import { takeoverSuite } from './takeover-suite';
 import { verifySuite } from './verify-suite';
+import { whySuite } from './why-suite';
 
 const live = new Live();
 beforeAll(() => live.start());
@@ -13,3 +14,4 @@ describe('verify', () => verifySuite(live));
 describe('diff', () => diffSuite(live));
 describe('fleet', () => fleetSuite(live));
 describe('takeover', () => takeoverSuite(live));
+describe('why', () => whySuite(live));

@@ -1,5 +1,6 @@
 import { bundledCli, cli } from '../../support/command';
-import { KUBE_VERSION } from '../../support/hami';
+import { KUBE_VERSION, parseManifests } from '../../support/hami';
+import { blocksIn } from '../../support/pages';
 import { ControlPlane } from '../harness/control-plane';
 import { eventually } from '../harness/process';
 
@@ -76,6 +77,11 @@ export class Live {
   settled(assertion: () => Promise<void>) {
     return eventually('the server to settle', () => assertion().then(() => true), 40);
   }
+}
+
+/** The rules of the role that a page of the manual prints. */
+export function rulesIn(page: string): any[] {
+  return parseManifests(blocksIn(`docs/${page}`, 'yaml')[0])[0].rules;
 }
 
 export function inputs(release: string, ...settings: string[]): string[] {

@@ -1,4 +1,3 @@
-import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { CHECK_IDS, CheckId } from '../../../src/cluster/verify/report';
@@ -7,7 +6,7 @@ import { scratch } from '../../support/command';
 import { parseManifests } from '../../support/hami';
 import { completingJobs } from '../harness/helm';
 import { CORE, HOSTS, NAMESPACE, REGISTER, RunningHami } from './running-hami';
-import { ADMISSION, inputs, Live, manifests, RBAC } from './support';
+import { ADMISSION, inputs, Live, manifests, RBAC, rulesIn } from './support';
 
 const APPS = `/apis/apps/v1/namespaces/${NAMESPACE}`;
 const WEBHOOK = `${ADMISSION}/mutatingwebhookconfigurations/hami-webhook`;
@@ -27,11 +26,6 @@ function reasons(report: any, wanted: string): Record<string, string> {
 
 function matching(expected: Reasons) {
   return Object.fromEntries(Object.entries(expected).map(([id, pattern]) => [id, expect.stringMatching(pattern)]));
-}
-
-function rulesOfTheManual(): any[] {
-  const page = readFileSync(join(__dirname, '../../../docs/live-cluster.md'), 'utf8');
-  return parseManifests(/```yaml\n(.*?)```/s.exec(page)![1])[0].rules;
 }
 
 export function verifySuite(live: Live) {
@@ -475,7 +469,7 @@ export function verifySuite(live: Live) {
     });
 
     test('the rights that the manual lists are enough for every check', async () => {
-      await live.grant('stranger', rulesOfTheManual());
+      await live.grant('stranger', rulesIn('live-cluster.md'));
       deleteLater(`${RBAC}/clusterrolebindings/stranger`);
       await live.settled(async () => {
         const report = await live.json(['verify'], 'stranger');
@@ -484,7 +478,7 @@ export function verifySuite(live: Live) {
     });
 
     test("an unseen CA and an unseen plugin's account are not tried", async () => {
-      const rules = rulesOfTheManual().map((rule) => ({
+      const rules = rulesIn('live-cluster.md').map((rule) => ({
         ...rule,
         apiGroups: rule.apiGroups.filter((group: string) => group !== 'admissionregistration.k8s.io'),
         resources: rule.resources.filter((resource: string) => resource !== 'daemonsets'),
