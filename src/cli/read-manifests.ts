@@ -6,7 +6,7 @@ import { EXIT, Failure, Io } from './io';
 import { describeSystemError, displayName, readInput } from './read-input';
 
 /** For all the files of one run together. */
-export const MAX_MANIFEST_MIB = 32;
+export const MAX_MANIFEST_MIB = 128;
 
 /** Reads files, folders and `-`. No objects at all is a failure, so that a render that failed cannot pass. */
 export async function readManifests(paths: readonly string[], io: Io): Promise<Documents> {
@@ -16,7 +16,7 @@ export async function readManifests(paths: readonly string[], io: Io): Promise<D
     const bytes = await readInput(path, room, io);
     room -= bytes.length;
     if (room < 0) {
-      const message = `${displayName(path)} takes the input past ${MAX_MANIFEST_MIB} MiB. Leave out CRDs, or split the input.`;
+      const message = `${displayName(path)} takes the input past ${MAX_MANIFEST_MIB} MiB. Check less in one run: fewer files, or fewer kinds or namespaces of a cluster.`;
       throw new Failure(EXIT.unusable, message);
     }
     const before = documents.objects.length;

@@ -3,6 +3,7 @@ import type { Json } from '../util/data';
 import { YamlError } from '../yaml/error';
 import { toJson } from '../yaml/node';
 import { parseYaml } from '../yaml/parse';
+import { parseQuickly } from '../yaml/parse-quickly';
 import type { Field } from './field';
 import { memoize } from './object-index';
 import type { Resource } from './resource';
@@ -23,6 +24,8 @@ export function parseEmbedded(file: Field): Field | YamlError {
 }
 
 function parse(text: string): Parsed {
+  const documents = text.includes('\r') ? undefined : parseQuickly(text);
+  if (Array.isArray(documents)) return documents[0] ?? {};
   try {
     const [document] = parseYaml(text, { allowDuplicateKeys: true });
     return document ? toJson(document) : {};

@@ -27,3 +27,9 @@ export class NamespacedMap<T> {
     return placed && unplaced ? [...placed, ...unplaced] : (placed ?? unplaced ?? []);
   }
 }
+
+/** The value under a key, which is made the first time that it is asked for. */
+export function remember<K, V>(map: Map<K, V>, key: K, make: () => V): V {
+  if (!map.has(key)) map.set(key, make());
+  return map.get(key) as V;
+}

@@ -77,7 +77,10 @@ export class ObjectIndex {
 export function memoize<Key extends object, View>(build: (key: Key) => View): (key: Key) => View {
   const views = new WeakMap<Key, View>();
   return (key) => {
-    if (!views.has(key)) views.set(key, build(key));
-    return views.get(key) as View;
+    const known = views.get(key);
+    if (known !== undefined || views.has(key)) return known as View;
+    const view = build(key);
+    views.set(key, view);
+    return view;
   };
 }

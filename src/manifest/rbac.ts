@@ -1,11 +1,11 @@
-import { BUILT_IN_RULES, isBuiltInRole, PolicyRule } from './built-in-roles';
+import { BuiltInRole, builtInRole, isBuiltInRole, PolicyRule } from './built-in-roles';
 import type { Field } from './field';
-import { NamespacedMap, sameNamespace } from './namespaced-map';
+import { NamespacedMap, remember, sameNamespace } from './namespaced-map';
 import { memoize, ObjectIndex } from './object-index';
 import type { Resource } from './resource';
 import { LabelIndex, labelSelector } from './selector';
 
-/** A service account. */
+/** A ServiceAccount. */
 export interface Account {
   readonly name: string;
   readonly namespace?: string;
@@ -20,6 +20,8 @@ export interface Access {
   /** Absent for a request across the cluster. `{}` is a namespace that the manifests leave open. */
   readonly within?: { readonly namespace?: string };
   readonly name?: string;
+  /** Asks whether there is any object that it is allowed for, whatever its name. */
+  readonly isForAnyName?: boolean;
 }
 
 /** What one binding gives to its subjects. */
@@ -62,11 +64,32 @@ export function subjectAccount(subject: Field): Account | undefined {
 /** Stands for every account's name, in a binding to a group of accounts. */
 const EVERY_ACCOUNT = '';
 
+/** The grants of one subject. Many workloads may share it and ask the same, so a long list remembers its answers. */
+class GrantList {
+  readonly openEnded: readonly Grant[];
+  private readonly answers = new Map<string, Grant | undefined>();
+
+  constructor(readonly grants: readonly Grant[]) {
+    this.openEnded = grants.filter(({ isOpenEnded }) => isOpenEnded);
+  }
+
+  allowing(access: Access): Grant | undefined {
+    const search = (): Grant | undefined => this.grants.find((grant) => allows(grant, access));
+    return this.grants.length > 8 ? remember(this.answers, JSON.stringify(access), search) : search();
+  }
+}
+
 /** Effective RBAC: what the bindings among a set of objects let an account do. */
 export class Rbac {
   readonly grants: readonly Grant[];
   private readonly byAccount = new NamespacedMap<Grant>();
   private readonly clusterRoles = new LabelIndex<Resource>();
+  private readonly lists = new Map<string, GrantList>();
+  private readonly rulesWithAggregated = memoize((role: Resource) => this.aggregated([role]).flatMap(rulesOf));
+  private readonly builtInRules = memoize(({ rules, aggregates = [] }: BuiltInRole) => {
+    const parts = aggregates.flatMap((label) => this.clusterRoles.select(undefined, [{ key: label, operator: 'In', values: ['true'] }]));
+    return [...rules, ...this.aggregated(parts).flatMap(rulesOf)];
+  });
 
   constructor(private readonly index: ObjectIndex) {
     for (const role of index.all('ClusterRole')) this.clusterRoles.add(undefined, role.labels, role);
@@ -79,20 +102,27 @@ export class Rbac {
     }
   }
 
-  grantsOf({ name, namespace }: Account): Grant[] {
-    return [...this.byAccount.get(namespace, name), ...this.byAccount.get(namespace, EVERY_ACCOUNT)];
+  grantsOf(account: Account): Grant[] {
+    return this.listsOf(account).flatMap(({ grants }) => grants);
   }
 
   /** The grant that allows this request, if one is known to. */
   grantFor(account: Account, access: Access): Grant | undefined {
-    return this.grantsOf(account).find((grant) => allows(grant, access));
+    const [own, ofGroups] = this.listsOf(account);
+    return own.allowing(access) ?? ofGroups.allowing(access);
   }
 
   /** `unknown` when the answer lies in a role whose rules are not among the objects. */
   can(account: Account, access: Access): 'yes' | 'no' | 'unknown' {
-    const grants = this.grantsOf(account);
-    if (grants.some((grant) => allows(grant, access))) return 'yes';
-    return grants.some((grant) => grant.isOpenEnded && reaches(grant, access)) ? 'unknown' : 'no';
+    if (this.grantFor(account, access)) return 'yes';
+    const mayAllow = ({ openEnded }: GrantList): boolean => openEnded.some((grant) => reaches(grant, access));
+    return this.listsOf(account).some(mayAllow) ? 'unknown' : 'no';
+  }
+
+  private listsOf({ name, namespace }: Account): [own: GrantList, ofGroups: GrantList] {
+    const listOf = (subject: string): GrantList =>
+      remember(this.lists, `${namespace ?? ''}/${subject}`, () => new GrantList(this.byAccount.get(namespace, subject)));
+    return [listOf(name), listOf(EVERY_ACCOUNT)];
   }
 
   private readGrant(binding: Resource): Grant {
@@ -105,15 +135,17 @@ export class Rbac {
     if (role) {
       // A controller fills an aggregated role, also from roles that are not here.
       const isOpenEnded = role.get('aggregationRule').exists && role.get('rules').items.length === 0;
-      return { ...grant, rules: this.withAggregated(role).flatMap(rulesOf), isOpenEnded };
+      return { ...grant, rules: this.rulesWithAggregated(role), isOpenEnded };
     }
-    const rules = isBuiltIn ? BUILT_IN_RULES.get(`${kind}/${roleName}`) : undefined;
+    const builtIn = builtInRole(kind, roleName, namespace);
     const exists = isBuiltIn || this.index.isExternal(kind, roleName, namespace);
-    return { ...grant, rules: rules ?? [], isOpenEnded: exists && !rules, isDangling: !exists };
+    const isOpenEnded = exists && (!builtIn || builtIn.aggregates !== undefined);
+    return { ...grant, rules: builtIn ? this.builtInRules(builtIn) : [], isOpenEnded, isDangling: !exists };
   }
 
-  private withAggregated(role: Resource): Resource[] {
-    const roles = new Set([role]);
+  /** These roles, and those that they aggregate. */
+  private aggregated(first: readonly Resource[]): Resource[] {
+    const roles = new Set(first);
     for (const each of roles) {
       for (const selector of each.get('aggregationRule', 'clusterRoleSelectors').items) {
         for (const part of this.clusterRoles.select(undefined, labelSelector(selector))) roles.add(part);
@@ -148,13 +180,13 @@ export function allows(grant: Grant, access: Access): boolean {
   return reaches(grant, access) && grant.rules.some((rule) => ruleAllows(rule, access));
 }
 
-function ruleAllows(rule: PolicyRule, { verb, group, resource, name }: Access): boolean {
+function ruleAllows(rule: PolicyRule, { verb, group, resource, name, isForAnyName }: Access): boolean {
   const slash = resource.indexOf('/');
   return (
     lists(rule.verbs, verb) &&
     lists(rule.apiGroups, group) &&
     (lists(rule.resources, resource) || (slash > 0 && rule.resources.includes(`*${resource.slice(slash)}`))) &&
-    (rule.resourceNames.length === 0 || (name !== undefined && rule.resourceNames.includes(name)))
+    (rule.resourceNames.length === 0 || isForAnyName === true || (name !== undefined && rule.resourceNames.includes(name)))
   );
 }
 

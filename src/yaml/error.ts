@@ -2,8 +2,15 @@
 export class YamlError extends Error {
   constructor(
     message: string,
-    readonly line?: number,
+    public line?: number,
   ) {
     super(message);
   }
+}
+
+/** An alias whose anchor is not in the text. */
+export class MissingAnchorError extends YamlError {}
+
+export function syntaxError(cause: string, line: number): YamlError {
+  return new YamlError(`Not valid YAML: ${cause.replace(/\.$/, '')}. Check the indentation and quotes.`, line);
 }

@@ -26,6 +26,8 @@ export interface YamlList extends Positioned {
 export interface YamlMap extends Positioned {
   readonly kind: 'map';
   readonly entries: ReadonlyMap<string, YamlNode>;
+  /** The entries that a later one with the same key has replaced, where duplicate keys are allowed. */
+  readonly replaced?: readonly (readonly [key: string, value: YamlNode])[];
 }
 
 export function toJson(node: YamlNode): Json {

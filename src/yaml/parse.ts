@@ -1,6 +1,6 @@
 import { Alias, Composer, CST, isAlias, isMap, isScalar, Lexer, LineCounter, ParsedNode, Parser, YAMLMap } from 'yaml';
-import { YamlError } from './error';
-import type { YamlNode } from './node';
+import { MissingAnchorError, syntaxError, YamlError } from './error';
+import type { YamlMap, YamlNode } from './node';
 import { readPlainScalar } from './scalar';
 
 const MAX_DEPTH = 100;
@@ -11,6 +11,8 @@ const STANDARD_TAG = 'tag:yaml.org,2002:';
 export interface ParseOptions {
   /** Let the last of two equal keys win, as kubectl does, instead of refusing them. */
   readonly allowDuplicateKeys?: boolean;
+  /** For the parts of one file, which share the limit on what aliases may add. */
+  readonly aliased?: { weight: number };
 }
 
 /** Parses YAML or JSON into one node for each document that is not empty. Throws a `YamlError`. */
@@ -21,13 +23,7 @@ export function parseYaml(text: string, options: ParseOptions = {}): YamlNode[] 
   const documents: YamlNode[] = [];
   for (const document of composer.compose(tokens(text.replace(/\r\n?/g, '\n'), lines))) {
     const [error] = document.errors;
-    if (error) {
-      const cause = error.message.replace(/\.$/, '');
-      throw new YamlError(
-        `Not valid YAML: ${cause}. Check the indentation and quotes.`,
-        lines.linePos(error.pos[0]).line,
-      );
-    }
+    if (error) throw syntaxError(error.message, lines.linePos(error.pos[0]).line);
     const node = reader.read(document.contents, 0);
     if (node.kind !== 'scalar' || node.value !== null) documents.push(node);
   }
@@ -62,12 +58,14 @@ function mergedEntries(value: YamlNode): Map<string, YamlNode> {
 class NodeReader {
   private readonly anchors = new Map<string, ParsedNode>();
   private aliasLine: number | undefined;
-  private aliasedWeight = 0;
+  private readonly aliased: { weight: number };
 
   constructor(
     private readonly lines: LineCounter,
     private readonly options: ParseOptions,
-  ) {}
+  ) {
+    this.aliased = options.aliased ?? { weight: 0 };
+  }
 
   read(node: ParsedNode | null, depth: number, keyLine?: number): YamlNode {
     const line = keyLine ?? this.lineOf(node);
@@ -91,36 +89,38 @@ class NodeReader {
       return { kind: 'scalar', line, text, value: typed ? readPlainScalar(text) : text };
     }
     if (depth >= MAX_DEPTH) throw tooDeep(line);
-    if (isMap(node)) return { kind: 'map', line, entries: this.readEntries(node, depth + 1) };
+    if (isMap(node)) return { kind: 'map', line, ...this.readEntries(node, depth + 1) };
     return { kind: 'list', line, items: node.items.map((item) => this.read(item, depth + 1)) };
   }
 
   /** Go's YAML library, which Helm and kubectl use, merges where `<<` stands: it overrides the keys above it. */
-  private readEntries(map: YAMLMap.Parsed, depth: number): Map<string, YamlNode> {
+  private readEntries(map: YAMLMap.Parsed, depth: number): Pick<YamlMap, 'entries' | 'replaced'> {
     const entries = new Map<string, YamlNode>();
-    const ownLines = new Map<string, number>();
+    const own = new Map<string, YamlNode>();
+    const replaced: [string, YamlNode][] = [];
     for (const pair of map.items) {
       const key = this.read(pair.key, depth);
       if (key.kind !== 'scalar') {
         throw new YamlError('A key must be text. Quote the value, or render the template first.', key.line);
       }
       const value = this.read(pair.value, depth, key.line);
-      const earlierLine = ownLines.get(key.text);
+      const earlier = own.get(key.text);
       if (key.text === '<<' && isScalar(pair.key) && pair.key.type === 'PLAIN') {
         for (const [name, merged] of mergedEntries(value)) entries.set(name, merged);
-      } else if (earlierLine !== undefined && !this.options.allowDuplicateKeys) {
-        throw new YamlError(`The key "${key.text}" is also on line ${earlierLine}. Join the two.`, key.line);
+      } else if (earlier && !this.options.allowDuplicateKeys) {
+        throw new YamlError(`The key "${key.text}" is also on line ${earlier.line}. Join the two.`, key.line);
       } else {
-        ownLines.set(key.text, key.line);
+        if (earlier) replaced.push([key.text, earlier]);
+        own.set(key.text, value);
         entries.set(key.text, value);
       }
     }
-    return entries;
+    return replaced.length > 0 ? { entries, replaced } : { entries };
   }
 
   private readAlias(name: string, depth: number, line: number): YamlNode {
     const target = this.anchors.get(name);
-    if (!target) throw new YamlError(`The alias *${name} has no anchor. Define &${name} above it, or quote it.`, line);
+    if (!target) throw new MissingAnchorError(`The alias *${name} has no anchor. Define &${name} above it, or quote it.`, line);
     const outer = this.aliasLine;
     this.aliasLine ??= line;
     const node = this.read(target, depth, line);
@@ -129,8 +129,8 @@ class NodeReader {
   }
 
   private charge(node: ParsedNode, line: number): void {
-    this.aliasedWeight += 10 + (isScalar(node) ? String(node.value).length : 0);
-    if (this.aliasedWeight > MAX_ALIASED_WEIGHT) {
+    this.aliased.weight += 10 + (isScalar(node) ? String(node.value).length : 0);
+    if (this.aliased.weight > MAX_ALIASED_WEIGHT) {
       throw new YamlError('Aliases expand to too much data. Use fewer nested aliases.', line);
     }
   }

@@ -1,5 +1,7 @@
 import type { Primitive } from '../util/data';
 
+/** Most scalars are strings, and this shows it in one test. */
+const MAY_BE_TYPED = /^([-+.\d]|.{0,5}$)/;
 const NULL = /^(~|null|Null|NULL|)$/;
 const TRUE = /^(y|Y|yes|Yes|YES|true|True|TRUE|on|On|ON)$/;
 const FALSE = /^(n|N|no|No|NO|false|False|FALSE|off|Off|OFF)$/;
@@ -7,6 +9,7 @@ const NUMBER = /^([-+]?)(0x[\da-f]+|0o[0-7]+|0b[01]+|(?:\d+\.?\d*|\.\d+)(?:e[-+]
 
 /** Reads an unquoted scalar as Go's YAML 1.1 library does, which Helm, kubectl and HAMi all use. */
 export function readPlainScalar(text: string): Primitive {
+  if (!MAY_BE_TYPED.test(text)) return text;
   if (NULL.test(text)) return null;
   if (TRUE.test(text)) return true;
   if (FALSE.test(text)) return false;

@@ -1,6 +1,7 @@
+import { builtInRulesOf } from '../../../scripts/generate-roles';
 import { checkManifests } from '../../../src';
 import { apiCallsOf } from '../../../src/checks/hami/api-calls';
-import { BUILT_IN_RULES, isBuiltInRole, PolicyRule } from '../../../src/manifest/built-in-roles';
+import { BUILT_IN_RULES } from '../../../src/manifest/built-in-rules';
 import { ObjectIndex } from '../../../src/manifest/object-index';
 import { Access, Account, rbacOf } from '../../../src/manifest/rbac';
 import { workloadsOf } from '../../../src/manifest/workload';
@@ -10,25 +11,11 @@ import { eventually } from '../harness/process';
 
 const RBAC = 'rbac.authorization.k8s.io/v1';
 let plane: ControlPlane;
-let builtIn: any[];
 
 beforeAll(async () => {
   plane = await ControlPlane.start();
-  const lists = await Promise.all(
-    ['clusterroles', 'namespaces/kube-system/roles'].map((path) => plane.must('GET', `/apis/${RBAC}/${path}`)),
-  );
-  builtIn = lists.flatMap(({ kind, items }) => items.map((item: any) => ({ ...item, kind: kind.replace('List', '') })));
 });
 afterAll(() => plane.stop());
-
-function permissions(rules: readonly Partial<PolicyRule>[]) {
-  const each = rules.flatMap(({ apiGroups = [], resources = [], verbs = [], resourceNames = [] }) =>
-    apiGroups.flatMap((group) =>
-      resources.flatMap((resource) => verbs.map((verb) => [group, resource, verb, ...resourceNames].join(' '))),
-    ),
-  );
-  return [...new Set(each)].sort();
-}
 
 async function serverAllows({ name, namespace }: Account, access: Access): Promise<boolean> {
   const [resource, subresource] = access.resource.split('/');
@@ -47,13 +34,8 @@ async function serverAllows({ name, namespace }: Account, access: Access): Promi
   return (await plane.must('POST', '/apis/authorization.k8s.io/v1/subjectaccessreviews', { spec })).status.allowed;
 }
 
-test("the built-in roles are the server's", () => {
-  expect(builtIn.filter(({ kind, metadata }) => !isBuiltInRole(kind, metadata.name, metadata.namespace))).toEqual([]);
-  for (const [id, rules] of BUILT_IN_RULES) {
-    expect(permissions(rules)).toEqual(
-      permissions(builtIn.find(({ kind, metadata }) => `${kind}/${metadata.name}` === id).rules),
-    );
-  }
+test("the built-in roles are the server's: run `npm run roles`", async () => {
+  expect(BUILT_IN_RULES).toEqual(await builtInRulesOf(plane));
 });
 
 test('effective RBAC gives the answers that the server gives', async () => {
@@ -66,6 +48,13 @@ test('effective RBAC gives the answers that the server gives', async () => {
   const roleRef = { apiGroup: 'rbac.authorization.k8s.io', kind: 'ClusterRole', name: 'odd' };
   subject.add(
     { apiVersion: RBAC, kind: 'ClusterRole', metadata: { name: 'odd' }, rules },
+    {
+      apiVersion: RBAC,
+      kind: 'ClusterRoleBinding',
+      metadata: { name: 'as-a-node' },
+      roleRef: { ...roleRef, name: 'system:node' },
+      subjects: [{ kind: 'ServiceAccount', name: subject.daemonSet.spec.template.spec.serviceAccountName, namespace: 'kube-system' }],
+    },
     object(RBAC, 'RoleBinding', 'odd', {
       roleRef,
       subjects: [{ kind: 'Group', name: 'system:serviceaccounts:kube-system' }],
@@ -95,6 +84,8 @@ test('effective RBAC gives the answers that the server gives', async () => {
     }
   }
   expect(Math.min(answers.yes, answers.no)).toBeGreaterThan(100);
+  await plane.must('DELETE', `/apis/${RBAC}/clusterrolebindings/as-a-node`);
+  await plane.must('DELETE', `/apis/${RBAC}/namespaces/kube-system/rolebindings/odd`);
 });
 
 test('an install that is read back from the server, with its defaults and built-in roles, has no warning', async () => {
