@@ -7,7 +7,9 @@ import { ControlPlane } from '../test/cluster/harness/control-plane';
 interface Role {
   readonly metadata: { readonly name: string; readonly namespace?: string; readonly labels?: Record<string, string> };
   readonly rules?: readonly Partial<Record<'apiGroups' | 'resources' | 'verbs' | 'resourceNames', string[]>>[] | null;
-  readonly aggregationRule?: { readonly clusterRoleSelectors: readonly { readonly matchLabels: Record<string, string> }[] };
+  readonly aggregationRule?: {
+    readonly clusterRoleSelectors: readonly { readonly matchLabels: Record<string, string> }[];
+  };
 }
 
 function labelsWantedBy({ aggregationRule }: Role): string[] {
@@ -30,12 +32,16 @@ function entryOf(role: Role, all: readonly Role[]): [string, object] {
     .map(({ apiGroups, resources, verbs, resourceNames }) =>
       [apiGroups, resources, verbs, resourceNames].flatMap((list) => list?.join(' ') ?? []).join('|'),
     );
-  return [namespace ? `Role/${namespace}/${name}` : `ClusterRole/${name}`, { rules, ...(aggregates.length > 0 && { aggregates }) }];
+  return [
+    namespace ? `Role/${namespace}/${name}` : `ClusterRole/${name}`,
+    { rules, ...(aggregates.length > 0 && { aggregates }) },
+  ];
 }
 
 /** The table, from a server that nothing has been added to. */
 export async function builtInRulesOf(plane: ControlPlane): Promise<Record<string, object>> {
-  const list = (plural: string): Promise<{ items: Role[] }> => plane.must('GET', `/apis/rbac.authorization.k8s.io/v1/${plural}`);
+  const list = (plural: string): Promise<{ items: Role[] }> =>
+    plane.must('GET', `/apis/rbac.authorization.k8s.io/v1/${plural}`);
   const roles = (await Promise.all(['clusterroles', 'roles'].map(list))).flatMap(({ items }) => items);
   return Object.fromEntries(roles.map((role) => entryOf(role, roles)));
 }

@@ -1,10 +1,7 @@
-import { NamespacedMap } from '../manifest/namespaced-map';
 import { hasIdentity } from '../manifest/object';
-import { memoize } from '../manifest/object-index';
-import type { Resource } from '../manifest/resource';
 import type { CheckIndex } from './check-index';
 import { SEVERITIES } from './finding';
-import type { CustomRule, ExternalObject } from './options';
+import type { CustomRule } from './options';
 import type { Problem, RunnableRule, Target } from './rule';
 
 /** It must fit into the key of a waiver annotation, after `waive.`. */
@@ -31,20 +28,11 @@ function definitionFault(rule: CustomRule, taken: ReadonlySet<string>): string |
   return taken.has(rule.id) ? `Another rule has the id "${rule.id}". Rename this one.` : undefined;
 }
 
-/** Unlike the index, this finds a kind in any API group. */
-const namesIn = memoize(({ resources }: CheckIndex) => {
-  const names = new NamespacedMap<Resource>();
-  for (const resource of resources) names.add(resource.namespace, `${resource.kind}/${resource.name}`, resource);
-  return names;
-});
-
 function problemsOf(rule: CustomRule, index: CheckIndex, { kubeMinor }: Target): Problem[] {
   const resources = new Map(
     index.resources.filter((each) => !index.replaced.has(each)).map((each) => [each.root.value, each]),
   );
-  const exists = ({ kind, name, namespace }: ExternalObject): boolean =>
-    namesIn(index).get(namespace, `${kind}/${name}`).length > 0 || index.isExternal(kind, name, namespace);
-  const found = rule.check([...resources.keys()].filter(hasIdentity), { kubeMinor, exists });
+  const found = rule.check([...resources.keys()].filter(hasIdentity), { kubeMinor, exists: (ref) => index.holds(ref) });
   if (typeof found?.[Symbol.iterator] !== 'function') {
     throw new TypeError('`check` must return a list of problems, or be a generator. It cannot be async.');
   }

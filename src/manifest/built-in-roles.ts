@@ -35,6 +35,8 @@ export function isBuiltInRole(kind: string, name: string, namespace = 'kube-syst
 }
 
 function readRule(line: string): PolicyRule {
-  const [apiGroups = [], resources = [], verbs = [], resourceNames = []] = line.split('|').map((list) => list.split(' '));
+  const [apiGroups = [], resources = [], verbs = [], resourceNames = []] = line
+    .split('|')
+    .map((list) => list.split(' '));
   return { apiGroups, resources, verbs, resourceNames };
 }

@@ -72,7 +72,11 @@ export class Documents {
       const count = this.objects.length;
       items.forEach((item, at) => {
         const steps = Array.isArray(value) ? [at] : ['items', at];
-        this.addValue({ value: item, origin: { ...origin, path: [...origin.path, ...steps] }, node: nodeAt(node, steps) });
+        this.addValue({
+          value: item,
+          origin: { ...origin, path: [...origin.path, ...steps] },
+          node: nodeAt(node, steps),
+        });
       });
       // The List itself is no object, so its first item answers for its keys.
       const first = this.objects[count];
@@ -115,7 +119,8 @@ class PieceParser {
     const shell = Array.isArray(shells) && shells.length === 1 ? shells[0] : undefined;
     if (!split || !isEmptyList(shell)) return undefined;
     // A typed list gives its kind to its items.
-    const asItem = (value: unknown): unknown => (isRecord(shell) ? listItems({ ...shell, items: [value] })?.[0] : value);
+    const asItem = (value: unknown): unknown =>
+      isRecord(shell) ? listItems({ ...shell, items: [value] })?.[0] : value;
     try {
       return split.items
         .flatMap((item) => this.documents(item))

@@ -1,9 +1,6 @@
-import { isClusterScoped, isKnownKind, KnownKind } from './kinds';
+import { isClusterScoped, KnownKind } from './kinds';
 import { append, NamespacedMap } from './namespaced-map';
 import { listItems, ObjectRef, Resource } from './resource';
-
-/** A kind that the rules read, or a custom resource's. */
-type AnyKind = KnownKind | (string & {});
 
 /** Lists may hold Lists. The bound ends one that holds itself. */
 const MAX_LIST_DEPTH = 10;
@@ -44,9 +41,7 @@ export class ObjectIndex {
     this.resources = flatten(objects).map((object) => new Resource(object));
     this.replaced = findReplaced(this.resources);
     for (const resource of this.resources.filter((each) => !this.replaced.has(each))) {
-      // Another group's Service or NetworkPolicy must not answer for the usual one.
-      if (!resource.isKnown && isKnownKind(resource.kind)) continue;
-      append(this.byKind, resource.kind, resource);
+      if (resource.isKnown) append(this.byKind, resource.kind, resource);
       this.byName.add(resource.namespace, `${resource.kind}/${resource.name}`, resource);
     }
     for (const ref of findExternal?.(this.resources) ?? []) {
@@ -58,17 +53,23 @@ export class ObjectIndex {
     return kinds.flatMap((kind) => this.byKind.get(kind) ?? []);
   }
 
-  find(kind: AnyKind, name: string | undefined, namespace?: string): Resource | undefined {
-    const found = name === undefined ? [] : this.byName.get(namespace, `${kind}/${name}`);
+  find(kind: KnownKind, name: string | undefined, namespace?: string): Resource | undefined {
+    const found =
+      name === undefined ? [] : this.byName.get(namespace, `${kind}/${name}`).filter(({ isKnown }) => isKnown);
     return found.findLast((resource) => resource.namespace === namespace) ?? found.at(-1);
   }
 
-  isExternal(kind: AnyKind, name: string | undefined, namespace?: string): boolean {
+  isExternal(kind: KnownKind, name: string | undefined, namespace?: string): boolean {
     return name !== undefined && this.external.get(namespace, `${kind}/${name}`).length > 0;
   }
 
+  /** Like `has`, for a kind in any API group, such as a custom resource's. */
+  holds({ kind, name, namespace }: ObjectRef): boolean {
+    return [this.byName, this.external].some((objects) => objects.get(namespace, `${kind}/${name}`).length > 0);
+  }
+
   /** Whether the object is here, or is declared as made elsewhere. */
-  has(kind: AnyKind, name: string | undefined, namespace?: string): boolean {
+  has(kind: KnownKind, name: string | undefined, namespace?: string): boolean {
     return this.find(kind, name, namespace) !== undefined || this.isExternal(kind, name, namespace);
   }
 }

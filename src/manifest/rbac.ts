@@ -1,3 +1,4 @@
+import { unique } from '../util/data';
 import { BuiltInRole, builtInRole, isBuiltInRole, PolicyRule } from './built-in-roles';
 import type { Field } from './field';
 import { NamespacedMap, remember, sameNamespace } from './namespaced-map';
@@ -61,6 +62,11 @@ export function subjectAccount(subject: Field): Account | undefined {
     : undefined;
 }
 
+/** The ServiceAccounts that a grant's binding names one by one. */
+export function accountsOf({ binding }: Grant): Account[] {
+  return binding.get('subjects').items.flatMap((subject) => subjectAccount(subject) ?? []);
+}
+
 /** Stands for every account's name, in a binding to a group of accounts. */
 const EVERY_ACCOUNT = '';
 
@@ -68,6 +74,7 @@ const EVERY_ACCOUNT = '';
 class GrantList {
   readonly openEnded: readonly Grant[];
   private readonly answers = new Map<string, Grant | undefined>();
+  private readonly listedNames = new Map<string, string[]>();
 
   constructor(readonly grants: readonly Grant[]) {
     this.openEnded = grants.filter(({ isOpenEnded }) => isOpenEnded);
@@ -76,6 +83,17 @@ class GrantList {
   allowing(access: Access): Grant | undefined {
     const search = (): Grant | undefined => this.grants.find((grant) => allows(grant, access));
     return this.grants.length > 8 ? remember(this.answers, JSON.stringify(access), search) : search();
+  }
+
+  names(access: Access): string[] {
+    return remember(this.listedNames, JSON.stringify(access), () => {
+      const rules = this.grants.filter((grant) => reaches(grant, access)).flatMap((grant) => grant.rules);
+      return unique(
+        rules
+          .filter((rule) => ruleAllows(rule, { ...access, isForAnyName: true }))
+          .flatMap((rule) => rule.resourceNames),
+      );
+    });
   }
 }
 
@@ -87,7 +105,9 @@ export class Rbac {
   private readonly lists = new Map<string, GrantList>();
   private readonly rulesWithAggregated = memoize((role: Resource) => this.aggregated([role]).flatMap(rulesOf));
   private readonly builtInRules = memoize(({ rules, aggregates = [] }: BuiltInRole) => {
-    const parts = aggregates.flatMap((label) => this.clusterRoles.select(undefined, [{ key: label, operator: 'In', values: ['true'] }]));
+    const parts = aggregates.flatMap((label) =>
+      this.clusterRoles.select(undefined, [{ key: label, operator: 'In', values: ['true'] }]),
+    );
     return [...rules, ...this.aggregated(parts).flatMap(rulesOf)];
   });
 
@@ -112,6 +132,11 @@ export class Rbac {
     return own.allowing(access) ?? ofGroups.allowing(access);
   }
 
+  /** The names of the objects that this request is allowed for, where its grants list any. */
+  namesFor(account: Account, access: Access): string[] {
+    return this.listsOf(account).flatMap((list) => list.names(access));
+  }
+
   /** `unknown` when the answer lies in a role whose rules are not among the objects. */
   can(account: Account, access: Access): 'yes' | 'no' | 'unknown' {
     if (this.grantFor(account, access)) return 'yes';
@@ -121,7 +146,11 @@ export class Rbac {
 
   private listsOf({ name, namespace }: Account): [own: GrantList, ofGroups: GrantList] {
     const listOf = (subject: string): GrantList =>
-      remember(this.lists, `${namespace ?? ''}/${subject}`, () => new GrantList(this.byAccount.get(namespace, subject)));
+      remember(
+        this.lists,
+        `${namespace ?? ''}/${subject}`,
+        () => new GrantList(this.byAccount.get(namespace, subject)),
+      );
     return [listOf(name), listOf(EVERY_ACCOUNT)];
   }
 
@@ -186,7 +215,9 @@ function ruleAllows(rule: PolicyRule, { verb, group, resource, name, isForAnyNam
     lists(rule.verbs, verb) &&
     lists(rule.apiGroups, group) &&
     (lists(rule.resources, resource) || (slash > 0 && rule.resources.includes(`*${resource.slice(slash)}`))) &&
-    (rule.resourceNames.length === 0 || isForAnyName === true || (name !== undefined && rule.resourceNames.includes(name)))
+    (rule.resourceNames.length === 0 ||
+      isForAnyName === true ||
+      (name !== undefined && rule.resourceNames.includes(name)))
   );
 }
 

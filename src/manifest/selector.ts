@@ -1,5 +1,5 @@
 import type { Field } from './field';
-import { NamespacedMap } from './namespaced-map';
+import { append, NamespacedMap, remember } from './namespaced-map';
 
 export type Labels = ReadonlyMap<string, string>;
 
@@ -83,19 +83,39 @@ const EVERYTHING = '';
 /** Finds what a selector matches by its rarest label, so that many selectors over many objects stay linear. */
 export class LabelIndex<T> {
   private readonly entries = new NamespacedMap<{ readonly item: T; readonly labels: Labels }>();
+  private readonly selected = new Map<string, readonly T[]>();
 
-  /** An item whose labels change at run time may be added once for each set. */
+  /** An item whose labels change at run time may be added once for each set, in a row. Add all before any `select`. */
   add(namespace: string | undefined, labels: Labels, item: T): void {
     const entry = { item, labels };
     this.entries.add(namespace, EVERYTHING, entry);
     for (const [key, value] of labels) this.entries.add(namespace, `${key}=${value}`, entry);
   }
 
-  select(namespace: string | undefined, selector: Selector): T[] {
+  /** Equal selectors give the very same list, so that callers can share their work on it. */
+  select(namespace: string | undefined, selector: Selector): readonly T[] {
+    return remember(this.selected, JSON.stringify([namespace, selector]), () => this.search(namespace, selector));
+  }
+
+  private search(namespace: string | undefined, selector: Selector): T[] {
     const candidates = selector
       .filter(({ operator, values }) => operator === 'In' && values.length === 1)
       .map(({ key, values }) => this.entries.get(namespace, `${key}=${values[0]}`))
       .reduce((fewest, next) => (next.length < fewest.length ? next : fewest), this.entries.get(namespace, EVERYTHING));
-    return [...new Set(candidates.filter(({ labels }) => matches(selector, labels)).map(({ item }) => item))];
+    const found: T[] = [];
+    for (const { item, labels } of candidates) if (item !== found.at(-1) && matches(selector, labels)) found.push(item);
+    return found;
   }
+}
+
+/** Answers which selectors match an item. Those that share a list from `LabelIndex` cost no more than one. */
+export function selectorsOf<Owner, T>(
+  owners: readonly Owner[],
+  selected: (owner: Owner) => readonly T[],
+): (item: T) => Owner[] {
+  const bySelection = new Map<readonly T[], Owner[]>();
+  for (const owner of owners) append(bySelection, selected(owner), owner);
+  const byItem = new Map<T, Owner[][]>();
+  for (const [items, group] of bySelection) for (const item of items) append(byItem, item, group);
+  return (item) => byItem.get(item)?.flat() ?? [];
 }

@@ -12,6 +12,7 @@ const TEMPLATE_PATHS = new Map<KnownKind, string[]>([
   ['StatefulSet', ['spec', 'template']],
   ['ReplicaSet', ['spec', 'template']],
   ['ReplicationController', ['spec', 'template']],
+  ['DeploymentConfig', ['spec', 'template']],
   ['Job', ['spec', 'template']],
   ['CronJob', ['spec', 'jobTemplate', 'spec', 'template']],
   ['Pod', []],
@@ -26,6 +27,8 @@ export class Workload {
   readonly account: Account;
   /** Init containers too. */
   readonly containers: readonly Container[];
+  readonly declaredPorts: readonly Field[];
+  private readonly namedPorts = new Map<string | undefined, number | undefined>();
 
   constructor(
     readonly resource: Resource,
@@ -40,6 +43,10 @@ export class Workload {
       ...this.spec.get('initContainers').items.map((field) => new Container(this, field, isSidecar(field))),
       ...this.spec.get('containers').items.map((field) => new Container(this, field, true)),
     ];
+    this.declaredPorts = this.containers.flatMap((container) => container.field.get('ports').items);
+    // Of two ports with one name, the first counts.
+    for (const port of this.declaredPorts.toReversed())
+      this.namedPorts.set(port.get('name').text, port.get('containerPort').number);
   }
 
   get accountField(): Field {
@@ -55,14 +62,9 @@ export class Workload {
     return this.spec.get('hostNetwork').isTrue;
   }
 
-  get declaredPorts(): Field[] {
-    return this.containers.flatMap((container) => container.field.get('ports').items);
-  }
-
   /** The number that a port's number or name stands for in this pod. */
   portNumber(port: number | string | undefined): number | undefined {
-    if (typeof port !== 'string') return port;
-    return this.declaredPorts.find((declared) => declared.get('name').text === port)?.get('containerPort').number;
+    return typeof port === 'string' ? this.namedPorts.get(port) : port;
   }
 
   /** The pod runs on nodes that match any one of these. */

@@ -52,7 +52,8 @@ class EventReader {
     const event = this.events[this.position++];
     if (!event || event.type === EVENT_ID.POP) return undefined;
     if (event.type === EVENT_ID.DOCUMENT) return event;
-    if (event.type === EVENT_ID.ALIAS || event.anchorStart !== ABSENT || event.tagStart !== ABSENT) throw new NotPlain();
+    if (event.type === EVENT_ID.ALIAS || event.anchorStart !== ABSENT || event.tagStart !== ABSENT)
+      throw new NotPlain();
     return event;
   }
 

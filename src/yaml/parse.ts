@@ -120,7 +120,8 @@ class NodeReader {
 
   private readAlias(name: string, depth: number, line: number): YamlNode {
     const target = this.anchors.get(name);
-    if (!target) throw new MissingAnchorError(`The alias *${name} has no anchor. Define &${name} above it, or quote it.`, line);
+    if (!target)
+      throw new MissingAnchorError(`The alias *${name} has no anchor. Define &${name} above it, or quote it.`, line);
     const outer = this.aliasLine;
     this.aliasLine ??= line;
     const node = this.read(target, depth, line);

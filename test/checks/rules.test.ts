@@ -11,6 +11,8 @@ import { INPUT } from './cases/input';
 import { LIMITS } from './cases/limits';
 import { METRICS } from './cases/metrics';
 import { NETWORK } from './cases/network';
+import { OTHERS } from './cases/others';
+import { POLICIES } from './cases/policies';
 import { PORTS } from './cases/ports';
 import { TLS } from './cases/tls';
 import { WORKLOADS } from './cases/workloads';
@@ -31,6 +33,8 @@ const CASES = {
   ...HAMI_VERSIONS,
   ...LIMITS,
 };
+// These add cases to rules above too.
+for (const [id, more] of [OTHERS, POLICIES].flatMap(Object.entries)) CASES[id] = [...(CASES[id] ?? []), ...more];
 
 function run(id: string, { base, change, options }: Case) {
   const subject = render(base);

@@ -1,4 +1,4 @@
-import { Documents } from '../../src/manifest/documents';
+import { Documents, MAX_DOCUMENT_MIB } from '../../src/manifest/documents';
 import { ObjectIndex } from '../../src/manifest/object-index';
 import { rbacOf } from '../../src/manifest/rbac';
 import { excludeEachOther, matches, Selector } from '../../src/manifest/selector';
@@ -121,4 +121,24 @@ test.each([
 test('an error in an item of a List has its line in the file', () => {
   const add = () => new Documents().add('a.yaml', 'kind: List\nitems:\n- kind: A\n- a: b: c\n');
   expect(add).toThrow(expect.objectContaining({ line: 4 }));
+});
+
+test('an item of a List on one line keeps its kind, and brackets in strings do not end it', () => {
+  const documents = new Documents();
+  const items = [{ text: '"}]\\' }, { items: [{}] }];
+  documents.add('a.json', `\n${JSON.stringify({ kind: 'PodList', metadata: { items: [{}] }, items })}`);
+  expect(documents.objects).toMatchObject(items.map((item) => ({ kind: 'Pod', ...item })));
+  expect(documents.locate(documents.objects[1], ['items'])?.line).toBe(2);
+});
+
+test('the documents of a file share the limit on aliases', () => {
+  const doubling = Array.from({ length: 14 }, (_, at) => `a${at + 1}: &a${at + 1} [*a${at}, *a${at}]\n`).join('');
+  const add = (count: number) => () => new Documents().add('a.yaml', `---\na0: &a0 x\n${doubling}`.repeat(count));
+  expect(add(1)).not.toThrow();
+  expect(add(4)).toThrow(/Aliases expand/);
+});
+
+test('a large List that was cut short is refused without being parsed', () => {
+  const text = `{"kind": "List", "items": [{"a": "${'x'.repeat(MAX_DOCUMENT_MIB * 2 ** 20)}`;
+  expect(() => new Documents().add('a.json', text)).toThrow(/larger than 32 MiB.* cut short/);
 });

@@ -6,9 +6,42 @@ import { toJson } from '../../src/yaml/node';
 import { parseYaml } from '../../src/yaml/parse';
 import { parseQuickly } from '../../src/yaml/parse-quickly';
 
-const RUNS = { numRuns: Number(process.env.PROPERTY_RUNS ?? 1000) };
-const WORDS = ['a', 'b c', 'on', 'No', '~', '010', '0x1f', '1e3', '1_0', '.5', '2001-01-01', '<<', '__proto__', 'é😀', 'items'];
-const SYNTAX = [...'\n\n\n  \t:-?#,[]{}|>"\'\\%@&*!', ': ', '- ', ' #', '\n  ', '\n---\n', '\n...\n', '|-', '>+', '|2', '&a ', '*a', '!!str ', '\u0085', '\u2028', '\ufeff'];
+const RUNS = { numRuns: 1000, seed: 1 };
+const WORDS = [
+  'a',
+  'b c',
+  'on',
+  'No',
+  '~',
+  '010',
+  '0x1f',
+  '1e3',
+  '1_0',
+  '.5',
+  '2001-01-01',
+  '<<',
+  '__proto__',
+  'é😀',
+  'items',
+];
+const SYNTAX = [
+  ...'\n\n\n  \t:-?#,[]{}|>"\'\\%@&*!',
+  ': ',
+  '- ',
+  ' #',
+  '\n  ',
+  '\n---\n',
+  '\n...\n',
+  '|-',
+  '>+',
+  '|2',
+  '&a ',
+  '*a',
+  '!!str ',
+  '\u0085',
+  '\u2028',
+  '\ufeff',
+];
 const fragment = fc.constantFrom(...WORDS, ...SYNTAX);
 const text = fc.oneof(fc.constantFrom(...WORDS), fc.string({ unit: fragment, maxLength: 6 }));
 const { value } = fc.letrec((self) => ({
@@ -56,7 +89,7 @@ test('whatever the quick parser reads, the other reads alike', () => {
       read++;
       expect(quickly).toEqual(slowly(yaml));
     }),
-    { ...RUNS, seed: 1 },
+    RUNS,
   );
   expect(read).toBeGreaterThan(RUNS.numRuns / 3);
 });
@@ -75,6 +108,6 @@ test('a List that is read an item at a time gives what the whole text does', () 
       add();
       expect(documents.objects).toEqual(whole.flatMap(open));
     }),
-    { ...RUNS, seed: 1 },
+    RUNS,
   );
 });

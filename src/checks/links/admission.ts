@@ -1,15 +1,17 @@
 import type { Field } from '../../manifest/field';
+import { KUBE_SINCE } from '../../manifest/kube-version';
 import { append, NamespacedMap } from '../../manifest/namespaced-map';
 import { memoize, ObjectIndex } from '../../manifest/object-index';
 import { Account, parseUsername } from '../../manifest/rbac';
 import type { Resource } from '../../manifest/resource';
+import { driversWantedBy } from './cel';
 
 const NODE_CLAIM = 'authentication.kubernetes.io/node-name';
 
 const QUOTED_USERNAME = /(?<=['"])system:serviceaccount:[-a-z0-9]+:[-.a-z0-9]*[a-z0-9](?=['"])/g;
 
 /** The first minor version of Kubernetes that has the policies, and puts a node's name into pods' tokens. */
-export const POLICIES_SINCE = 30;
+export const POLICIES_SINCE = KUBE_SINCE.admissionPolicies;
 
 export const POLICY_KINDS = [
   { policy: 'ValidatingAdmissionPolicy', binding: 'ValidatingAdmissionPolicyBinding' },
@@ -35,13 +37,17 @@ export interface Write {
   readonly resource: string;
 }
 
+/** The CEL of a policy's `matchConditions`, `variables` or `validations`. */
+export function expressionsOf(policy: Resource, list: string): Field[] {
+  return policy.get('spec', list).items.map((entry) => entry.get('expression'));
+}
+
 export const admissionPoliciesOf = memoize((index: ObjectIndex): readonly AdmissionPolicy[] =>
   POLICY_KINDS.flatMap((kinds) => {
     const bindings = new Map<string | undefined, Resource[]>();
     for (const binding of index.all(kinds.binding)) append(bindings, binding.get('spec', 'policyName').text, binding);
     return index.all(kinds.policy).map((resource) => {
-      const expressions = (list: string): Field[] =>
-        resource.get('spec', list).items.map((entry) => entry.get('expression'));
+      const expressions = (list: string): Field[] => expressionsOf(resource, list);
       return {
         resource,
         bindings: bindings.get(resource.name) ?? [],
@@ -68,7 +74,7 @@ export const admissionPoliciesOf = memoize((index: ObjectIndex): readonly Admiss
  * The accounts in a condition that holds for them alone: `username == '...'`, `username in [...]`, or several of these
  * joined by `||`. Any other shape may exempt the account instead, and gives none.
  */
-function requiredAccounts(expression: string): Account[] {
+export function requiredAccounts(expression: string): Account[] {
   const compact = expression.replace(/\s+|[()]/g, '').replaceAll('"', "'");
   const form = /^(?:request\.userInfo\.username(?:==('[^']*')|in\[([^\]]*)\])|('[^']*')==request\.userInfo\.username)$/;
   const conjuncts = /\|\||\?|!\s*\(/.test(expression) ? [compact] : compact.split('&&');
@@ -103,13 +109,7 @@ export function policyMatches({ resource, rules }: AdmissionPolicy, write: Write
   return rules.length > 0 && selectsWrite(resource.get('spec', 'matchConstraints'), write);
 }
 
-/** The policy as it bears on one write: with the bindings that do not narrow it to other requests. */
-export function boundFor(policy: AdmissionPolicy, write: Write): AdmissionPolicy {
-  const bindings = policy.bindings.filter((binding) => selectsWrite(binding.get('spec', 'matchResources'), write));
-  return { ...policy, bindings };
-}
-
-function selectsWrite(constraints: Field, write: Write): boolean {
+export function selectsWrite(constraints: Field, write: Write): boolean {
   // A rule with names leaves every other object as it was.
   const coversAll = (rule: Field): boolean => rule.get('resourceNames').texts.length === 0 && ruleMatches(rule, write);
   const rules = constraints.get('resourceRules').items;
@@ -128,4 +128,15 @@ export function ruleMatches(rule: Field, { operation, group, resource }: Write):
     return (wantedMain === '*' || wantedMain === main) && (wantedSub === '*' || wantedSub === sub);
   });
   return matchesResource && lists('operations', operation) && lists('apiGroups', group);
+}
+
+/** The DRA drivers that some of a policy's expressions limit it to, and the first field that does. */
+export function driversOf(
+  { resource }: AdmissionPolicy,
+  ...lists: string[]
+): { names: string[]; at: Field } | undefined {
+  return lists
+    .flatMap((list) => expressionsOf(resource, list))
+    .map((at) => ({ names: at.text?.includes('.driver') ? driversWantedBy(at.text) : [], at }))
+    .find(({ names }) => names.length > 0);
 }

@@ -1,12 +1,14 @@
+import { remember } from '../../manifest/namespaced-map';
 import type { ObjectIndex } from '../../manifest/object-index';
-import { Grant, rbacOf } from '../../manifest/rbac';
+import { Access, Account, formatAccount, Grant, rbacOf } from '../../manifest/rbac';
 import type { Workload } from '../../manifest/workload';
-import { AdmissionPolicy, boundFor, isEnforced, policiesFor, policyMatches, Write } from './admission';
+import { AdmissionPolicy, isEnforced, policiesFor, Write } from './admission';
+import { firingFor, GuardedRequest } from './firing';
 
 const VERBS = { CREATE: ['create'], UPDATE: ['update', 'patch'], DELETE: ['delete', 'deletecollection'] } as const;
-const CLUSTER_SCOPED = /^(nodes|resourceslices)\b/;
+const CLUSTER_SCOPED = /^(nodes|resourceslices|csinodes|certificatesigningrequests|cluster|mutating|validating)/;
 
-function writes(group: string, operation: Write['operation'], resources: string): Write[] {
+export function writes(group: string, operation: Write['operation'], resources: string): Write[] {
   return resources.split(' ').map((resource) => ({ group, operation, resource }));
 }
 
@@ -30,28 +32,54 @@ export interface OpenWrite {
   readonly watchedBy?: AdmissionPolicy;
 }
 
-export function openWrites(index: ObjectIndex, agent: Workload, candidates: readonly Write[]): OpenWrite[] {
-  const [policies, rbac] = [policiesFor(index, agent.account), rbacOf(index)];
+/** How RBAC is asked about a write, once for each verb that makes it. */
+export function accessesFor({ group, resource, operation }: Write): Access[] {
+  return VERBS[operation].map((verb) => ({
+    verb,
+    group,
+    resource,
+    within: CLUSTER_SCOPED.test(resource) ? undefined : {},
+  }));
+}
+
+/** The grant with which an account can make a write. `scope` narrows or widens the question. */
+export function grantForWrite(
+  index: ObjectIndex,
+  account: Account,
+  write: Write,
+  scope: Partial<Access> = {},
+): Grant | undefined {
+  return accessesFor(write)
+    .map((access) => rbacOf(index).grantFor(account, { ...access, ...scope }))
+    .find(Boolean);
+}
+
+export function guardedRequest(write: Write, kubeMinor: number | undefined, isClusterWide: boolean): GuardedRequest {
+  const isClusterScoped = CLUSTER_SCOPED.test(write.resource);
+  return { write, kubeMinor, isClusterScoped, isEverywhere: isClusterWide && !isClusterScoped };
+}
+
+export function openWrites(
+  index: ObjectIndex,
+  account: Account,
+  candidates: readonly Write[],
+  kubeMinor: number | undefined,
+  scope?: Partial<Access>,
+): OpenWrite[] {
+  const policies = policiesFor(index, account);
   return candidates.flatMap((write) => {
-    const { group, resource, operation } = write;
-    const within = CLUSTER_SCOPED.test(resource) ? undefined : {};
-    // A token for any one account is enough: its own makes it the agent of another node.
-    const names = [undefined, ...(write === TOKEN_REQUEST ? resourceNamesOf(rbac.grantsOf(agent.account)) : [])];
-    const grant = VERBS[operation]
-      .flatMap((verb) => names.map((name) => rbac.grantFor(agent.account, { verb, group, resource, within, name })))
-      .find(Boolean);
+    const grant = grantForWrite(index, account, write, scope);
     if (!grant) return [];
-    const watching = policies
-      .filter((policy) => policyMatches(policy, write))
-      .map((policy) => boundFor(policy, write))
-      .filter(({ bindings }) => bindings.length > 0);
+    const request = guardedRequest(write, kubeMinor, grant.binding.kind === 'ClusterRoleBinding');
+    const watching = policies.flatMap((policy) => firingFor(policy, request) ?? []);
     return watching.some(isEnforced) ? [] : [{ write, grant, watchedBy: watching[0] }];
   });
 }
 
-/** Every name that some rule of these grants is limited to. */
-export function resourceNamesOf(grants: readonly Grant[]): string[] {
-  return [...new Set(grants.flatMap(({ rules }) => rules.flatMap((rule) => rule.resourceNames)))];
+/** Works something out once for each ServiceAccount, however many DaemonSets run as it. */
+export function perAccount<T>(work: (account: Account) => T): (agent: Workload) => T {
+  const results = new Map<string, T>();
+  return ({ account }) => remember(results, formatAccount(account), () => work(account));
 }
 
 export function formatWrite({ operation, resource }: Write): string {

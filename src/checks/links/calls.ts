@@ -4,7 +4,8 @@ import { memoize } from '../../manifest/object-index';
 import type { ObjectRef, Resource } from '../../manifest/resource';
 import { Workload, workloadsOf } from '../../manifest/workload';
 import type { CheckIndex } from '../check-index';
-import { Backend, monitoredServices, portsOf, portsOnNodePort, protocolOf, ServicePort } from './services';
+import { monitoredServices } from './monitors';
+import { Backend, portsOf, portsOnNodePort, protocolOf, ServicePort } from './services';
 
 export interface Address {
   readonly scheme: string;
@@ -113,10 +114,15 @@ function webhookCall(index: CheckIndex, entry: Field): Call {
       ...(address ? (throughDns(index, address) ?? throughNode(index, address)) : NOWHERE),
     };
   }
+  return { ...call, at: service, ...throughReference(index, service) };
+}
+
+/** Follows the `service` of a webhook or an APIService, as the API server does. */
+export function throughReference(index: CheckIndex, service: Field): Route & Pick<Call, 'address'> {
   const [name, namespace] = [service.get('name').text ?? '', service.get('namespace').text];
   const [port, path] = [service.get('port').number ?? 443, service.get('path').text ?? ''];
   const address = { scheme: 'https', host: `${name}.${namespace}.svc`, port, path };
-  return { ...call, at: service, address, ...throughService(index, name, namespace, port) };
+  return { address, ...throughService(index, name, namespace, port) };
 }
 
 /** An endpoint that names no port of any selected Service gives one call that leads nowhere. */
@@ -125,10 +131,10 @@ function metricsCalls(index: CheckIndex, monitor: Resource): Call[] {
   return monitor.get('spec', 'endpoints').items.flatMap((entry): Call[] => {
     const [name, target] = [entry.get('port'), entry.get('targetPort')];
     const call = { purpose: 'metrics', caller: 'Prometheus', entry, at: name.exists ? name : target } as const;
-    const scraped = ports.filter(({ field, backends }) =>
+    const scraped = ports.filter((each) =>
       name.exists
-        ? field.get('name').text === name.text
-        : backends.some(({ workload, port }) => port === workload.portNumber(target.numberOrText)),
+        ? each.field.get('name').text === name.text
+        : each.backends.some(({ workload, port }) => port === workload.portNumber(target.numberOrText)),
     );
     if (scraped.length === 0) return [{ ...call, ...NOWHERE }];
     return scraped.map((servicePort) => {

@@ -1,6 +1,6 @@
-import type { ObjectIndex } from '../../manifest/object-index';
-import { Access, Account, rbacOf } from '../../manifest/rbac';
-import { resourceNamesOf } from './agent-writes';
+import { NamespacedMap } from '../../manifest/namespaced-map';
+import { memoize, ObjectIndex } from '../../manifest/object-index';
+import { Access, Account, accountsOf, rbacOf } from '../../manifest/rbac';
 
 export const DRA_GROUP = 'resource.k8s.io';
 export const CLAIM_WRITES = ['update', 'patch'];
@@ -9,27 +9,28 @@ export const GRANULAR_CLAIMS_SINCE = 36;
 
 export type ClaimGrant = 'binding' | 'associated-node' | 'arbitrary-node';
 
+const schedulersOf = memoize((index: ObjectIndex) => {
+  const accounts = new NamespacedMap<Account>();
+  const grants = rbacOf(index).grants.filter(
+    ({ isBuiltIn, roleName }) => isBuiltIn && roleName === 'system:kube-scheduler',
+  );
+  for (const account of grants.flatMap(accountsOf)) accounts.add(account.namespace, account.name, account);
+  return accounts;
+});
+
 /** The granular grants on ResourceClaims that an account has, or may have. */
 export function claimGrantsOf(index: ObjectIndex, account: Account, within: Access['within']): ClaimGrant[] {
   const rbac = rbacOf(index);
-  const grants = rbac.grantsOf(account);
-  // The driver's name is not known, so any that the account's rules mention will do.
-  const drivers = [undefined, ...resourceNamesOf(grants)];
-  const requestsFor = (kind: ClaimGrant, verb: string): Access[] =>
+  // The driver's name is not known, so any will do.
+  const requestFor = (kind: ClaimGrant, verb: string): Access =>
     kind === 'binding'
-      ? [{ verb, group: DRA_GROUP, resource: 'resourceclaims/binding' }]
-      : drivers.map((name) => ({
-          verb: `${kind}:${verb}`,
-          group: DRA_GROUP,
-          resource: 'resourceclaims/driver',
-          within,
-          name,
-        }));
+      ? { verb, group: DRA_GROUP, resource: 'resourceclaims/binding' }
+      : { verb: `${kind}:${verb}`, group: DRA_GROUP, resource: 'resourceclaims/driver', within, isForAnyName: true };
   // The built-in role gains its grant when the cluster is upgraded.
-  const isScheduler = grants.some(({ isBuiltIn, roleName }) => isBuiltIn && roleName === 'system:kube-scheduler');
+  const isScheduler = schedulersOf(index).get(account.namespace, account.name).length > 0;
   return (['binding', 'associated-node', 'arbitrary-node'] as const).filter(
     (kind) =>
       (kind === 'binding' && isScheduler) ||
-      CLAIM_WRITES.flatMap((verb) => requestsFor(kind, verb)).some((request) => rbac.can(account, request) !== 'no'),
+      CLAIM_WRITES.some((verb) => rbac.can(account, requestFor(kind, verb)) !== 'no'),
   );
 }

@@ -2,7 +2,7 @@ import { formatRef } from '../../manifest/resource';
 import type { CheckIndex } from '../check-index';
 import type { Severity } from '../finding';
 import type { Problem } from '../rule';
-import type { Call } from './calls';
+import type { Call, Route } from './calls';
 import { portsOf, protocolOf } from './services';
 
 /** A link that is broken in a product that a pack owns cannot work. In other manifests the far end is often made elsewhere. */
@@ -13,7 +13,12 @@ export function brokenLink(isOwned: boolean): Severity {
 export const OR_DECLARE = 'If it is made elsewhere, declare it as external.';
 
 /** A call to a Service that is not there, or to a port that the Service lacks. */
-export function* serviceFaults(index: CheckIndex, call: Call, subject: string, isOwned: boolean): Iterable<Problem> {
+export function* serviceFaults(
+  index: CheckIndex,
+  call: Route & Pick<Call, 'at' | 'address'>,
+  subject: string,
+  isOwned: boolean,
+): Iterable<Problem> {
   const { serviceRef, service, servicePort, address, at } = call;
   const severity = brokenLink(isOwned);
   if (serviceRef && !index.has('Service', serviceRef.name, serviceRef.namespace)) {

@@ -1,8 +1,8 @@
 import type { Field } from '../../manifest/field';
-import { append, sameNamespace } from '../../manifest/namespaced-map';
+import { sameNamespace } from '../../manifest/namespaced-map';
 import { memoize } from '../../manifest/object-index';
 import type { Resource } from '../../manifest/resource';
-import { labelSelector, matches, meets } from '../../manifest/selector';
+import { labelSelector, matches, meets, selectorsOf } from '../../manifest/selector';
 import type { Workload } from '../../manifest/workload';
 import type { CheckIndex } from '../check-index';
 import { namespaceLabels, selectPods } from './pods';
@@ -23,21 +23,17 @@ export interface Verdict {
   readonly policies: readonly Resource[];
 }
 
-const policyIndexOf = memoize((index: CheckIndex) => {
-  const policies = new Map<Workload, Resource[]>();
-  for (const policy of index.all('NetworkPolicy')) {
-    for (const workload of podsUnder(index, policy)) append(policies, workload, policy);
-  }
-  return policies;
-});
+const policyIndexOf = memoize((index: CheckIndex) =>
+  selectorsOf(index.all('NetworkPolicy'), (policy) => podsUnder(index, policy)),
+);
 
-export function podsUnder(index: CheckIndex, policy: Resource): Workload[] {
+export function podsUnder(index: CheckIndex, policy: Resource): readonly Workload[] {
   return selectPods(index, policy.namespace, labelSelector(policy.get('spec', 'podSelector')));
 }
 
 /** Most network plugins apply no policy to a pod on the host's network. */
 export function policiesOn(index: CheckIndex, workload: Workload, direction: Direction): Resource[] {
-  const selecting = workload.hasHostNetwork ? [] : (policyIndexOf(index).get(workload) ?? []);
+  const selecting = workload.hasHostNetwork ? [] : policyIndexOf(index)(workload);
   return selecting.filter((policy) => {
     const types = policy.get('spec', 'policyTypes').texts.map((type) => type.toLowerCase());
     if (types.length > 0) return types.includes(direction);

@@ -17,7 +17,7 @@ const podIndexOf = memoize((index: CheckIndex) => {
   return pods;
 });
 
-export function selectPods(index: CheckIndex, namespace: string | undefined, selector: Selector): Workload[] {
+export function selectPods(index: CheckIndex, namespace: string | undefined, selector: Selector): readonly Workload[] {
   const visible = selector.filter(({ key }) => !CONTROLLER_LABEL.test(key));
   return podIndexOf(index).select(namespace, visible);
 }

@@ -2,7 +2,7 @@ import type { Field } from '../../manifest/field';
 import { append } from '../../manifest/namespaced-map';
 import { memoize } from '../../manifest/object-index';
 import type { Resource } from '../../manifest/resource';
-import { LabelIndex, labelSelector, mapSelector } from '../../manifest/selector';
+import { LabelIndex, mapSelector, Selector, selectorsOf } from '../../manifest/selector';
 import type { Workload } from '../../manifest/workload';
 import type { CheckIndex } from '../check-index';
 import { selectPods } from './pods';
@@ -14,15 +14,25 @@ export interface Backend {
 }
 
 /** One port of a Service, followed to the pods behind it. */
-export interface ServicePort {
-  readonly service: Resource;
-  readonly field: Field;
+export class ServicePort {
   /** `targetPort`, or `port` where that is absent. */
   readonly target: Field;
-  readonly backends: readonly Backend[];
+
+  constructor(
+    readonly service: Resource,
+    readonly field: Field,
+    readonly workloads: readonly Workload[],
+  ) {
+    this.target = field.get(field.get('targetPort').numberOrText ? 'targetPort' : 'port');
+  }
+
+  /** Not kept, because every Service may select every workload. */
+  get backends(): Backend[] {
+    return this.workloads.map((workload) => ({ workload, port: workload.portNumber(this.target.numberOrText) }));
+  }
 }
 
-export function selectedBy(index: CheckIndex, service: Resource): Workload[] {
+export function selectedBy(index: CheckIndex, service: Resource): readonly Workload[] {
   const selector = mapSelector(service.get('spec', 'selector'));
   const hasPods = selector.length > 0 && service.get('spec', 'type').text !== 'ExternalName';
   return hasPods ? selectPods(index, service.namespace, selector) : [];
@@ -30,22 +40,21 @@ export function selectedBy(index: CheckIndex, service: Resource): Workload[] {
 
 const servicePortsOf = memoize((index: CheckIndex) => {
   const byService = new Map<Resource, ServicePort[]>();
-  const byWorkload = new Map<Workload, ServicePort[]>();
   const byNodePort = new Map<number | undefined, ServicePort[]>();
   for (const service of index.all('Service')) {
     const workloads = selectedBy(index, service);
     for (const field of service.get('spec', 'ports').items) {
-      const target = field.get(field.get('targetPort').numberOrText ? 'targetPort' : 'port');
-      const backends = workloads.map((workload) => ({ workload, port: workload.portNumber(target.numberOrText) }));
-      const port = { service, field, target, backends };
+      const [port, nodePort] = [new ServicePort(service, field, workloads), field.get('nodePort').number];
       append(byService, service, port);
-      for (const workload of workloads) append(byWorkload, workload, port);
-      if (opensNodePorts(service) && field.get('nodePort').number)
-        append(byNodePort, field.get('nodePort').number, port);
+      if (nodePort && opensNodePorts(service)) append(byNodePort, nodePort, port);
     }
   }
-  return { byService, byWorkload, byNodePort };
+  return { byService, byNodePort };
 });
+
+const portsByWorkload = memoize((index: CheckIndex) =>
+  selectorsOf([...servicePortsOf(index).byService.values()].flat(), ({ workloads }) => workloads),
+);
 
 export function protocolOf({ field }: ServicePort): string {
   return field.get('protocol').text ?? 'TCP';
@@ -61,7 +70,7 @@ export function portsOf(index: CheckIndex, service: Resource): readonly ServiceP
 
 /** The ports of every Service that selects a workload. */
 export function portsSelecting(index: CheckIndex, workload: Workload): readonly ServicePort[] {
-  return servicePortsOf(index).byWorkload.get(workload) ?? [];
+  return portsByWorkload(index)(workload);
 }
 
 /** The ports of Services that lead to one port of a workload. */
@@ -79,12 +88,12 @@ const serviceIndexOf = memoize((index: CheckIndex) => {
   return services;
 });
 
-export function monitoredServices(index: CheckIndex, monitor: Resource): Resource[] {
-  const scope = monitor.get('spec', 'namespaceSelector');
-  const named = scope.get('matchNames').texts;
-  const namespaces = scope.get('any').isTrue ? [undefined] : named.length > 0 ? named : [monitor.namespace];
-  const selector = labelSelector(monitor.get('spec', 'selector'));
-  return [...new Set(namespaces.flatMap((namespace) => serviceIndexOf(index).select(namespace, selector)))];
+export function selectServices(
+  index: CheckIndex,
+  namespace: string | undefined,
+  selector: Selector,
+): readonly Resource[] {
+  return serviceIndexOf(index).select(namespace, selector);
 }
 
 /** Whether a Service can be reached from outside the cluster. */

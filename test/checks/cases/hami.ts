@@ -30,6 +30,7 @@ const mounting =
         { volumes: [{ name: 'v', configMap }] },
       ),
     );
+const cdiMode = (enabled: boolean) => object('nvidia.com/v1', 'ClusterPolicy', 'a', { spec: { cdi: { enabled } } });
 
 export const HAMI: Cases = {
   'scheduler-name': [
@@ -286,6 +287,18 @@ export const HAMI: Cases = {
       'a key under another path',
       mounting({ name: 'hami-scheduler', items: [{ key: 'config.yaml', path: 'other' }] }, { subPath: 'other' }),
     ),
+  ],
+  'gpu-operator-cdi': [
+    warning('CDI mode beside envvar', /CDI mode, .* by envvar/, (r) => r.add(cdiMode(true))),
+    quiet('CDI off', (r) => r.add(cdiMode(false))),
+    quiet('the RuntimeClass', (r) => {
+      r.add(cdiMode(true));
+      r.pod(PLUGIN).runtimeClassName = 'nvidia';
+    }),
+    quiet('a CDI strategy', (r) => {
+      r.add(cdiMode(true));
+      r.variable(PLUGIN, 'DEVICE_LIST_STRATEGY', 'cdi-annotations');
+    }),
   ],
   'resource-offered-twice': [
     warning("a mirror of NVIDIA's plugin", /mirrored and/, (r) =>

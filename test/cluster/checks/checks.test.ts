@@ -53,7 +53,13 @@ test('effective RBAC gives the answers that the server gives', async () => {
       kind: 'ClusterRoleBinding',
       metadata: { name: 'as-a-node' },
       roleRef: { ...roleRef, name: 'system:node' },
-      subjects: [{ kind: 'ServiceAccount', name: subject.daemonSet.spec.template.spec.serviceAccountName, namespace: 'kube-system' }],
+      subjects: [
+        {
+          kind: 'ServiceAccount',
+          name: subject.daemonSet.spec.template.spec.serviceAccountName,
+          namespace: 'kube-system',
+        },
+      ],
     },
     object(RBAC, 'RoleBinding', 'odd', {
       roleRef,

@@ -1,8 +1,7 @@
-import { formatAccount } from '../../../manifest/rbac';
-import type { Workload } from '../../../manifest/workload';
+import { Account, formatAccount } from '../../../manifest/rbac';
 import type { CheckIndex } from '../../check-index';
 import { POLICIES_SINCE, Write } from '../../links/admission';
-import { CROSS_NODE_WRITES, formatWrite, openWrites } from '../../links/agent-writes';
+import { CROSS_NODE_WRITES, formatWrite, openWrites, perAccount } from '../../links/agent-writes';
 import { claimGrantsOf, GRANULAR_CLAIMS_SINCE } from '../../links/claim-grants';
 import { daemonSetsIn } from '../../links/pods';
 import type { Rule } from '../../rule';
@@ -12,15 +11,18 @@ export const agentUnconfined: Rule = {
   topic: 'Identity',
   summary: "A node agent can write other nodes' objects",
   why:
-    "RBAC cannot limit a DaemonSet's account to one node, so a token taken from any node reaches them all. " +
-    'A write counts as confined when an enforced policy for that account matches it. The CEL is not evaluated.',
+    "RBAC cannot limit a DaemonSet's ServiceAccount to one node, so a token taken from any node reaches them all. " +
+    'A write counts as confined when an enforced policy for that ServiceAccount can fire on every such write. The CEL is not evaluated.',
   severities: { warning: 'when no policy matches the write', info: 'when the policy only warns or audits' },
-  fix: 'Confine the account with ValidatingAdmissionPolicies, as `NodeAgentPolicy` does, or remove the grants.',
+  fix: 'Confine the ServiceAccount with ValidatingAdmissionPolicies, as `NodeAgentPolicy` does, or remove the grants.',
   *check(index, { kubeMinor = POLICIES_SINCE }) {
+    const openWritesOf = perAccount((account) =>
+      openWrites(index, account, CROSS_NODE_WRITES, kubeMinor).filter(
+        ({ write }) => !isConfinedByServer(index, account, write, kubeMinor),
+      ),
+    );
     for (const agent of daemonSetsIn(index)) {
-      const open = openWrites(index, agent, CROSS_NODE_WRITES).filter(
-        ({ write }) => !isConfinedByServer(index, agent, write, kubeMinor),
-      );
+      const open = openWritesOf(agent);
       const unwatched = open.filter(({ watchedBy }) => !watchedBy);
       const listed = unwatched.length > 0 ? unwatched : open;
       const [first] = listed;
@@ -53,7 +55,7 @@ export const agentUnconfined: Rule = {
 };
 
 /** Newer servers tie claim status to the writer's node themselves, unless a grant says otherwise. */
-function isConfinedByServer(index: CheckIndex, agent: Workload, { resource }: Write, kubeMinor: number): boolean {
+function isConfinedByServer(index: CheckIndex, account: Account, { resource }: Write, kubeMinor: number): boolean {
   if (resource !== 'resourceclaims/status' || kubeMinor < GRANULAR_CLAIMS_SINCE) return false;
-  return claimGrantsOf(index, agent.account, {}).every((grant) => grant === 'associated-node');
+  return claimGrantsOf(index, account, {}).every((grant) => grant === 'associated-node');
 }

@@ -1,6 +1,7 @@
-import { rbacOf, subjectAccount } from '../../../manifest/rbac';
+import { NamespacedMap } from '../../../manifest/namespaced-map';
+import { accountsOf, rbacOf } from '../../../manifest/rbac';
+import { Workload, workloadsOf } from '../../../manifest/workload';
 import { brokenLink, OR_DECLARE } from '../../links/faults';
-import { workloadsRunningAs } from '../../links/pods';
 import type { Rule } from '../../rule';
 
 export const bindingRoleMissing: Rule = {
@@ -14,11 +15,13 @@ export const bindingRoleMissing: Rule = {
   },
   fix: `Add the role, or correct \`roleRef\`. ${OR_DECLARE}`,
   *check(index) {
-    for (const { binding, roleName } of rbacOf(index).grants.filter(({ isDangling }) => isDangling)) {
-      const accounts = binding.get('subjects').items.flatMap((subject) => subjectAccount(subject) ?? []);
-      const isOwned = accounts.some((account) =>
-        workloadsRunningAs(index, account).some((each) => index.programs.ownsWorkload(index, each)),
-      );
+    const owned = new NamespacedMap<Workload>();
+    for (const workload of workloadsOf(index).filter((each) => index.programs.ownsWorkload(index, each))) {
+      owned.add(workload.namespace, workload.account.name, workload);
+    }
+    for (const grant of rbacOf(index).grants.filter(({ isDangling }) => isDangling)) {
+      const { binding, roleName } = grant;
+      const isOwned = accountsOf(grant).some(({ name, namespace }) => owned.get(namespace, name).length > 0);
       const kind = binding.get('roleRef', 'kind').text ?? 'role';
       yield {
         severity: brokenLink(isOwned && !roleName.startsWith('system:')),

@@ -14,7 +14,7 @@ export const policyAccount: Rule = {
     warning: 'otherwise',
   },
   fix: `Name the account that the DaemonSet runs as. If the workload is installed elsewhere, declare its ServiceAccount as external.`,
-  *check(index) {
+  *check(index, { kubeMinor }) {
     for (const policy of admissionPoliciesOf(index)) {
       const { accounts, resource } = policy;
       const isUsed = ({ name, namespace }: Account): boolean =>
@@ -35,7 +35,7 @@ export const policyAccount: Rule = {
         const guarded = CROSS_NODE_WRITES.filter((write) => policyMatches(policy, write));
         const namesakes = workloadsRunningAs(index, { name: account.name }).filter(({ isDaemonSet }) => isDaemonSet);
         const agent = [...daemonSetsIn(index, account.namespace), ...namesakes].find((each) =>
-          openWrites(index, each, guarded).some(({ watchedBy }) => !watchedBy),
+          openWrites(index, each.account, guarded, kubeMinor).some(({ watchedBy }) => !watchedBy),
         );
         const other = agent
           ? ` ${agent} runs as ${formatAccount(agent.account)}, and makes those writes unconfined.`

@@ -4,6 +4,7 @@ import { formatSelector, labelSelector, mapSelector, matches, Selector } from '.
 import { Workload, workloadsOf } from '../../../manifest/workload';
 import type { CheckIndex } from '../../check-index';
 import { brokenLink } from '../../links/faults';
+import { podMaker, unlessMade } from '../../links/made-elsewhere';
 import { selectPods } from '../../links/pods';
 import type { Problem, Rule } from '../../rule';
 
@@ -14,7 +15,8 @@ export const selectorMatchesNothing: Rule = {
   why: 'A Service then has no endpoints, and a NetworkPolicy or disruption budget guards nothing.',
   severities: {
     error: "for a Service of HAMi's, and for a workload whose selector misses its own template",
-    warning: 'otherwise, since an operator may make the pods',
+    warning: 'otherwise',
+    info: 'when a custom resource or an operator among the objects shows that the pods are made at run time',
   },
   fix: 'Make the selector and the labels of the pod template agree.',
   *check(index) {
@@ -34,21 +36,24 @@ export const selectorMatchesNothing: Rule = {
     }
     for (const resource of index.all('NetworkPolicy', 'PodDisruptionBudget')) {
       const at = resource.get('spec', resource.kind === 'NetworkPolicy' ? 'podSelector' : 'selector');
-      for (const problem of unmatched(index, at, labelSelector(at), false)) yield { ...problem, severity: 'warning' };
+      for (const problem of unmatched(index, at, labelSelector(at), false)) {
+        yield problem.severity === 'error' ? { ...problem, severity: 'warning' } : problem;
+      }
     }
     for (const { resource, labels, template } of workloadsOf(index)) {
       const at = resource.get('spec', 'selector');
-      if (resource.group !== 'apps' || matches(labelSelector(at), labels)) continue;
-      const message = `${resource} selects ${formatSelector(labelSelector(at))}, which its own pod template does not match.`;
+      const isMap = ['DeploymentConfig', 'ReplicationController'].includes(resource.kind);
+      const selector = isMap ? mapSelector(at) : labelSelector(at);
+      if ((resource.group !== 'apps' && !isMap) || matches(selector, labels)) continue;
+      const message = `${resource} selects ${formatSelector(selector)}, which its own pod template does not match.`;
       yield { severity: 'error', at, related: template.get('metadata', 'labels'), message };
     }
   },
 };
 
 function hasOwnEndpoints(index: CheckIndex, { name, namespace }: Resource): boolean {
-  const isItsSlice = ({ kind, labels }: Resource): boolean =>
-    kind === 'EndpointSlice' && labels.get('kubernetes.io/service-name') === name;
-  return index.has('Endpoints', name, namespace) || index.resources.some(isItsSlice);
+  const isItsSlice = ({ labels }: Resource): boolean => labels.get('kubernetes.io/service-name') === name;
+  return index.has('Endpoints', name, namespace) || index.all('EndpointSlice').some(isItsSlice);
 }
 
 function* unmatched(index: CheckIndex, at: Field, selector: Selector, isCalled: boolean): Iterable<Problem> {
@@ -61,13 +66,14 @@ function* unmatched(index: CheckIndex, at: Field, selector: Selector, isCalled: 
     (selector.length > 2 && !!near && index.programs.runIn(near.workload));
   const actual = near && index.programs.runningLabels(near.workload)[0].get(near.key);
   const hint = near ? ` The nearest is ${near.workload}, whose label ${near.key} is ${actual ?? 'not set'}.` : '';
-  yield {
+  const problem = {
     severity: brokenLink(isOwned),
     at,
     related: near?.workload.template.get('metadata', 'labels'),
     message: `${at.owner} selects ${formatSelector(selector)}, which no pod matches.${hint}`,
     remedy: near && actual === undefined ? index.programs.runTimeLabels.get(near.key) : undefined,
   };
+  yield unlessMade(problem, podMaker(index, at.owner.namespace, selector));
 }
 
 /** A pod that meets all requirements but one. Long selectors are not searched. */

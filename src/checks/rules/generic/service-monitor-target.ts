@@ -1,10 +1,10 @@
 import type { Field } from '../../../manifest/field';
-import { formatSelector, labelSelector } from '../../../manifest/selector';
 import type { Workload } from '../../../manifest/workload';
 import type { CheckIndex } from '../../check-index';
 import { metricsCallsOf } from '../../links/calls';
 import { brokenLink } from '../../links/faults';
-import { monitoredServices, portsOf, selectedBy } from '../../links/services';
+import { declaresPort, monitoredServices, unmatchedMonitor } from '../../links/monitors';
+import { portsOf, selectedBy } from '../../links/services';
 import type { Problem, Rule } from '../../rule';
 
 export const serviceMonitorTarget: Rule = {
@@ -12,13 +12,15 @@ export const serviceMonitorTarget: Rule = {
   topic: 'Ports',
   summary: 'A ServiceMonitor finds no Service, port or metrics',
   why: 'Prometheus gets no target, so nothing is even reported as down.',
-  severities: { error: "for a Service of HAMi's", warning: 'for any other, and when no Service matches' },
+  severities: {
+    error: "for a Service of HAMi's",
+    warning: 'for any other, and when no Service matches',
+    info: 'when it looks only in namespaces where the objects install nothing',
+  },
   fix: "Select the Service by its own labels, and name the Service's port that leads to the metrics.",
   *check(index) {
     for (const monitor of index.all('ServiceMonitor').filter((each) => monitoredServices(index, each).length === 0)) {
-      const at = monitor.get('spec', 'selector');
-      const message = `${monitor} selects ${formatSelector(labelSelector(at))}, which no Service among the objects matches.`;
-      yield { severity: 'warning', at, message };
+      yield unmatchedMonitor(index, monitor, 'Service');
     }
     for (const { address, at } of metricsCallsOf(index)) {
       if (address) continue;
@@ -43,8 +45,7 @@ export const serviceMonitorTarget: Rule = {
 /** A target port need not be the Service's: it may be any that a pod declares. */
 function* targetPortFaults(index: CheckIndex, at: Field, pods: readonly Workload[]): Iterable<Problem> {
   const declared = pods.flatMap(({ declaredPorts }) => declaredPorts);
-  const isMeant = (port: Field): boolean => port.get(at.text ? 'name' : 'containerPort').value === at.value;
-  if (at.numberOrText === undefined || pods.length === 0 || declared.some(isMeant)) return;
+  if (at.numberOrText === undefined || pods.length === 0 || pods.some((pod) => declaresPort(pod, at))) return;
   yield {
     severity: brokenLink(pods.some(index.programs.runIn)),
     at,

@@ -1,5 +1,7 @@
 import type { Field } from '../../../manifest/field';
-import { Backend, portsOf } from '../../links/services';
+import { memoize } from '../../../manifest/object-index';
+import type { Workload } from '../../../manifest/workload';
+import { portsOf, ServicePort } from '../../links/services';
 import type { Rule } from '../../rule';
 
 export const serviceTargetPort: Rule = {
@@ -13,30 +15,35 @@ export const serviceTargetPort: Rule = {
   },
   fix: 'Set `targetPort` to the number or the name of a port that the pod opens.',
   *check(index) {
+    const firstOwned = memoize((workloads: readonly Workload[]) => workloads.find(index.programs.runIn));
     for (const service of index.all('Service')) {
       const ports = portsOf(index, service);
-      const leadsNowhere = ports.every(({ backends }) => backends.every(({ port }) => port === undefined));
-      for (const { field, target: at, backends } of ports) {
-        const subject = `Port ${field.get('port').number} of ${service}`;
-        const own = backends.filter(({ workload }) => index.programs.runIn(workload));
-        const [first] = own.length > 0 ? own : backends;
+      for (const port of ports) {
+        const { field, target: at, workloads } = port;
+        const owned = firstOwned(workloads);
+        const first = owned ?? workloads[0];
         if (!first || at.numberOrText === undefined) continue;
-        const isUnnamed = backends.every(({ port }) => port === undefined);
-        if (!isUnnamed && (own.length > 0 || backends.some(mayOpen))) continue;
-        const declared = first.workload.declaredPorts.map(formatPort).join(', ') || 'no port';
+        const isUnnamed = leadsNowhere(port);
+        if (!isUnnamed && (owned || workloads.some((workload) => mayOpen(workload, at)))) continue;
+        const declared = first.declaredPorts.map(formatPort).join(', ') || 'no port';
         yield {
-          severity: isUnnamed && (own.length > 0 || leadsNowhere) ? 'error' : 'warning',
+          severity: isUnnamed && (owned || ports.every(leadsNowhere)) ? 'error' : 'warning',
           at,
-          related: first.workload.declaredPorts[0],
-          message: `${subject} aims at port ${at.numberOrText}, but ${first.workload} declares ${declared}.`,
+          related: first.declaredPorts[0],
+          message: `Port ${field.get('port').number} of ${service} aims at port ${at.numberOrText}, but ${first} declares ${declared}.`,
         };
       }
     }
   },
 };
 
+function leadsNowhere({ workloads, target }: ServicePort): boolean {
+  return workloads.every((workload) => workload.portNumber(target.numberOrText) === undefined);
+}
+
 /** Declaring ports is optional, so a pod that declares none may open any. */
-function mayOpen({ workload: { declaredPorts }, port }: Backend): boolean {
+function mayOpen(workload: Workload, target: Field): boolean {
+  const [{ declaredPorts }, port] = [workload, workload.portNumber(target.numberOrText)];
   return declaredPorts.length === 0 || declaredPorts.some((declared) => declared.get('containerPort').number === port);
 }
 

@@ -2,6 +2,7 @@ import { formatRef, isSameObject } from '../../../manifest/resource';
 import { sourcesOf } from '../../../manifest/volumes';
 import { workloadsOf } from '../../../manifest/workload';
 import { brokenLink, OR_DECLARE } from '../../links/faults';
+import { objectMaker, unlessMade } from '../../links/made-elsewhere';
 import { supplyOf } from '../../links/supplies';
 import type { Rule } from '../../rule';
 
@@ -10,7 +11,11 @@ export const volumeSource: Rule = {
   topic: 'Pods',
   summary: 'A volume refers to a ConfigMap, Secret or key that nothing supplies',
   why: 'The pod stays in ContainerCreating, and only its events say why.',
-  severities: { error: 'for a part of HAMi', warning: 'for any other workload' },
+  severities: {
+    error: 'for a part of HAMi',
+    warning: 'for any other workload',
+    info: 'when another workload is given the name, and may create the object',
+  },
   fix: `Add the object or the key, or correct the name. ${OR_DECLARE}`,
   *check(index) {
     for (const workload of workloadsOf(index)) {
@@ -22,11 +27,8 @@ export const volumeSource: Rule = {
         .filter(({ isOptional }) => !isOptional)) {
         const supply = supplyOf(index, source);
         if (!supply && !(served && isSameObject(served, source))) {
-          yield {
-            severity,
-            at: source.at,
-            message: `${workload} mounts ${formatRef(source)}, which nothing among the objects supplies.`,
-          };
+          const message = `${workload} mounts ${formatRef(source)}, which nothing among the objects supplies.`;
+          yield unlessMade({ severity, at: source.at, message }, objectMaker(index, source, workload));
         }
         for (const at of source.items
           .map((item) => item.get('key'))

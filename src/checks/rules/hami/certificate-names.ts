@@ -4,18 +4,16 @@ import { installOf } from '../../hami/installs';
 import type { Call } from '../../links/calls';
 import { coversHost, hostsOf } from '../../links/certificates';
 import { webhookName } from '../../links/faults';
-import type { Rule } from '../../rule';
+import { extendRule, Rule } from '../../rule';
+import { certificateNames } from '../generic/certificate-names';
 
-export const certificateNames: Rule = {
-  id: 'certificate-names',
-  topic: 'TLS',
-  summary: "The extender's certificate lacks a name that a caller dials",
+export const hamiCertificateNames: Rule = extendRule(certificateNames, {
+  summary: "A webhook's or the extender's certificate lacks a name that a caller dials",
   why: 'The API server dials SERVICE.NAMESPACE.svc or the host in the URL, and the plugin the host in its refit endpoint. Both verify it, as does a kube-scheduler that is given a CA.',
   severities: {
     error: 'when the call reaches the extender',
-    warning: 'when a proxy with its own certificate may answer',
+    warning: "for another webhook than HAMi's, and when a proxy with its own certificate may answer",
   },
-  fix: "Add the name to certgen's --host or to the Certificate. certgen never reissues, so delete its Secret too.",
   *check(index) {
     for (const call of callsOf(index)) {
       const [host, reached] = [verifiedHost(call), extenderBehind(call)];
@@ -39,7 +37,7 @@ export const certificateNames: Rule = {
       };
     }
   },
-};
+});
 
 /** The name that a caller wants in the certificate. kube-scheduler wants one only once it has a CA. */
 function verifiedHost({ purpose, address, entry }: Call): string | undefined {

@@ -2,7 +2,7 @@ import { hamiPrograms } from '../../hami/programs';
 import type { Pack } from '../../rule';
 import { apiServerBlocked } from './api-server-blocked';
 import { callerBlocked } from './caller-blocked';
-import { certificateNames } from './certificate-names';
+import { hamiCertificateNames } from './certificate-names';
 import { configFile } from './config-file';
 import { containerPort } from './container-port';
 import { deviceConfig } from './device-config';
@@ -12,6 +12,7 @@ import { EXTENDED_RULES } from './extensions';
 import { flagValue } from './flag-value';
 import { flagVersion } from './flag-version';
 import { hamiVersionsMixed, hamiVersionUnknown } from './hami-version';
+import { gpuOperatorCdi } from './gpu-operator-cdi';
 import { hostPaths } from './host-paths';
 import { kubeSchedulerVersion } from './kube-scheduler-version';
 import { leaderElection } from './leader-election';
@@ -32,7 +33,7 @@ import { resourceNames } from './resource-names';
 import { resourceOfferedTwice } from './resource-offered-twice';
 import { schedulerName } from './scheduler-name';
 import { tlsSecret } from './tls-secret';
-import { webhookCa } from './webhook-ca';
+import { hamiWebhookCa } from './webhook-ca';
 import { webhookCatchesHami } from './webhook-catches-hami';
 import { webhookUrl } from './webhook-url';
 import { WORKLOAD_RULES } from './workloads';
@@ -53,8 +54,9 @@ export const HAMI_PACK: Pack = {
     networkPolicyPort,
     extenderExposed,
     tlsSecret,
-    webhookCa,
-    certificateNames,
+    hamiWebhookCa,
+    hamiCertificateNames,
+    gpuOperatorCdi,
     refitTls,
     privateKeyOnNodes,
     apiServerBlocked,
