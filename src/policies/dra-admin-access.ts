@@ -1,10 +1,12 @@
 import { Construct } from 'constructs';
 import * as z from 'zod/mini';
 import { KUBE_SINCE } from '../manifest/kube-version';
+import * as is from '../settings/schemas';
+import { validProps } from '../settings/validate';
 import { addPolicy } from './admission-policy';
 import { adminAccessLabel, adminClaimsPolicy, adminLabelPolicy } from './dra/admin-access';
-import { PolicyProps, Subject } from './types';
-import { expecting, kubeMinor, mode, NAMED_PROPS, subject, validate } from './validate';
+import { policyFields, subject, ValidPolicyProps } from './schemas';
+import { PlainSubject, PolicyProps, Subject } from './types';
 
 export interface DraAdminAccessProps extends PolicyProps {
   /**
@@ -14,15 +16,13 @@ export interface DraAdminAccessProps extends PolicyProps {
   readonly labellers: readonly Subject[];
 }
 
-const PROPS = z.strictObject({
-  ...NAMED_PROPS,
-  kubeVersion: kubeMinor(KUBE_SINCE.draV1alpha3, 'adminAccess needs'),
-  mode,
-  labellers: z.array(
-    subject,
-    expecting('the subjects that may set the label, such as [{ kind: "Group", name: "admins" }]'),
-  ),
-});
+const PROPS = is.object<ValidPolicyProps & { labellers: readonly PlainSubject[] }>(
+  {
+    ...policyFields(KUBE_SINCE.draV1alpha3, 'adminAccess needs'),
+    labellers: z.array(subject, 'the subjects that may set the label, such as [{ kind: "Group", name: "admins" }]'),
+  },
+  ['name', 'kubeVersion', 'labellers'],
+);
 
 /** Admits `adminAccess` only in labelled namespaces, and lets only named subjects label one. Use one per cluster. */
 export class DraAdminAccess extends Construct {
@@ -31,7 +31,7 @@ export class DraAdminAccess extends Construct {
 
   constructor(scope: Construct, id: string, props: DraAdminAccessProps) {
     super(scope, id);
-    const valid = validate('DraAdminAccess', this, PROPS, props);
+    const valid = validProps('DraAdminAccess', this, PROPS, props);
     const label = adminAccessLabel(valid.kubeVersion);
     this.namespaceLabels = { [label]: 'true' };
     addPolicy(this, valid, adminClaimsPolicy(label));

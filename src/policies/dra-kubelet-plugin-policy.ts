@@ -1,9 +1,11 @@
 import { Construct } from 'constructs';
-import * as z from 'zod/mini';
-import { confinePlugin, DRIVER_PROPS } from './dra/confine-plugin';
+import { rules } from '../settings/kubernetes-schemas';
+import * as is from '../settings/schemas';
+import { validProps } from '../settings/validate';
+import { checkDriver, confinePlugin, driverFields, DriverProps } from './dra/confine-plugin';
 import { NodeAgentWrites } from './node/writes';
+import { serviceAccount } from './schemas';
 import { PolicyProps, ServiceAccountName, SubjectProvider } from './types';
-import { serviceAccount, validate } from './validate';
 
 /** The writes that a DRA driver's kubelet plugin keeps. */
 export interface DraKubeletPluginWrites extends NodeAgentWrites {
@@ -29,7 +31,15 @@ export interface DraKubeletPluginPolicyProps extends PolicyProps, DraKubeletPlug
   readonly serviceAccount: ServiceAccountName | SubjectProvider;
 }
 
-const PROPS = z.safeExtend(DRIVER_PROPS, { serviceAccount });
+const PROPS = rules(
+  is.object<DriverProps & { serviceAccount: ServiceAccountName }>({ ...driverFields, serviceAccount }, [
+    'name',
+    'kubeVersion',
+    'driverName',
+    'serviceAccount',
+  ]),
+  checkDriver,
+);
 
 /** DraKubeletPlugin's policies alone, for a driver that is installed some other way. Includes NodeAgentPolicy's. */
 export class DraKubeletPluginPolicy extends Construct {
@@ -38,7 +48,7 @@ export class DraKubeletPluginPolicy extends Construct {
 
   constructor(scope: Construct, id: string, props: DraKubeletPluginPolicyProps) {
     super(scope, id);
-    const valid = validate('DraKubeletPluginPolicy', this, PROPS, props);
+    const valid = validProps('DraKubeletPluginPolicy', this, PROPS, props);
     this.serviceAccount = valid.serviceAccount;
     confinePlugin(this, valid, valid.serviceAccount);
   }

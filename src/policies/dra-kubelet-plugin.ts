@@ -1,133 +1,53 @@
 import { ApiObject } from 'cdk8s';
 import { Construct } from 'constructs';
-import { KubeDaemonSet, KubeDeviceClass, KubeServiceAccount } from '../../imports/k8s';
+import { KubeDaemonSet, KubeDeviceClass, KubeServiceAccount, PodSpec } from '../../imports/k8s';
 import { ManifestObject } from '../kube/objects';
+import { Affinity } from '../settings/kubernetes-types';
+import { validProps } from '../settings/validate';
 import { quote } from './cel';
 import { DraKubeletPluginWrites } from './dra-kubelet-plugin-policy';
 import { draApiVersion } from './dra/api';
 import { confinePlugin } from './dra/confine-plugin';
 import { pluginPod } from './dra/plugin-pod';
+import {
+  DraContainerSettings,
+  DraDeviceClass,
+  DraPluginContainer,
+  DraPluginInitContainer,
+  DraPluginToleration,
+  DraServingSettings,
+} from './dra/plugin-props';
 import { pluginRules, WORKLOAD_RULES } from './dra/plugin-rules';
-import { PLUGIN_PROPS, selectorOf } from './dra/plugin-schema';
+import { deviceClassesOf, pluginProps, selectorOf } from './dra/plugin-schema';
 import { addGrant } from './rbac';
 import { PolicyProps, ServiceAccountName, SubjectProvider } from './types';
-import { validate } from './validate';
 
-export interface DraDeviceClass {
-  /**
-   * The name by which claims ask for the class.
-   * @default - the driver's name
-   */
-  readonly name?: string;
-  /**
-   * CEL expressions that a device must meet, besides being this driver's.
-   * @default - none
-   */
-  readonly selectors?: readonly string[];
-}
-
-export interface DraPluginHostPath {
-  /** The path on the node. */
-  readonly path: string;
-  /**
-   * The path in the container.
-   * @default - the same path
-   */
-  readonly mountPath?: string;
-  /**
-   * Whether the mount is read-only.
-   * @default true
-   */
-  readonly readOnly?: boolean;
-}
-
-export interface DraPluginResources {
-  /**
-   * Such as `{ cpu: '50m' }`.
-   * @default - none
-   */
-  readonly requests?: Readonly<Record<string, string>>;
-  /**
-   * Such as `{ memory: '128Mi' }`.
-   * @default - none
-   */
-  readonly limits?: Readonly<Record<string, string>>;
-}
-
-/** As in a pod's spec. */
-export interface DraPluginToleration {
-  /**
-   * The taint's key.
-   * @default - any key, with the operator `Exists`
-   */
-  readonly key?: string;
-  /**
-   * Whether the taint's value must match.
-   * @default 'Equal'
-   */
-  readonly operator?: 'Exists' | 'Equal';
-  /**
-   * The taint's value.
-   * @default ''
-   */
-  readonly value?: string;
-  /**
-   * The taint's effect.
-   * @default - any effect
-   */
-  readonly effect?: 'NoSchedule' | 'PreferNoSchedule' | 'NoExecute';
-  /**
-   * How long the pod stays on a node with a `NoExecute` taint.
-   * @default - for ever
-   */
-  readonly tolerationSeconds?: number;
-}
-
-export interface DraKubeletPluginProps extends PolicyProps, DraKubeletPluginWrites {
+/** The container settings are those of the main container. */
+export interface DraKubeletPluginProps extends PolicyProps, DraKubeletPluginWrites, DraContainerSettings, DraServingSettings {
   /** Where the DaemonSet runs. The namespace must exist, and admit pods with host paths. */
   readonly namespace: string;
   /** The plugin's image. */
   readonly image: string;
   /**
-   * An existing account in `namespace`, which nothing else uses. It gets the plugin's RBAC and policies.
-   * @default - a new account called `name`
+   * An existing ServiceAccount in `namespace`, which nothing else uses. It gets the plugin's RBAC and policies.
+   * @default - a new ServiceAccount called `name`
    */
   readonly serviceAccount?: ServiceAccountName | SubjectProvider;
   /**
-   * Adds a DeviceClass for the driver's devices.
+   * Adds DeviceClasses. `true` adds one for each driver, named after it.
    * @default false
    */
-  readonly deviceClass?: boolean | DraDeviceClass;
+  readonly deviceClass?: boolean | DraDeviceClass | readonly DraDeviceClass[];
   /**
-   * The container's command.
-   * @default - the image's
-   */
-  readonly command?: readonly string[];
-  /**
-   * The container's arguments.
-   * @default - the image's
-   */
-  readonly args?: readonly string[];
-  /**
-   * Environment variables, besides `NODE_NAME`, `NAMESPACE` and `POD_UID`.
+   * Containers that run to their end before the plugin starts, such as one that waits for the GPU driver.
    * @default - none
    */
-  readonly env?: Readonly<Record<string, string>>;
+  readonly initContainers?: readonly DraPluginInitContainer[];
   /**
-   * The container's requests and limits.
+   * More containers, such as the plugin of a second driver.
    * @default - none
    */
-  readonly resources?: DraPluginResources;
-  /**
-   * Whether the container is privileged, as it must be to open most devices.
-   * @default false, which is root without capabilities
-   */
-  readonly privileged?: boolean;
-  /**
-   * Paths of the node to mount, besides the kubelet's plugin directories and `cdiRoot`.
-   * @default - none
-   */
-  readonly hostPaths?: readonly DraPluginHostPath[];
+  readonly extraContainers?: readonly DraPluginContainer[];
   /**
    * The kubelet's `--root-dir`. Tell the plugin too, in `args` or `env`.
    * @default '/var/lib/kubelet'
@@ -143,6 +63,11 @@ export interface DraKubeletPluginProps extends PolicyProps, DraKubeletPluginWrit
    * @default - every node
    */
   readonly nodeSelector?: Readonly<Record<string, string>>;
+  /**
+   * The pods' affinity, for a choice of nodes that `nodeSelector` cannot express.
+   * @default - none
+   */
+  readonly affinity?: Affinity;
   /**
    * Taints that the plugin tolerates.
    * @default - those that every DaemonSet does
@@ -160,21 +85,21 @@ export interface DraKubeletPluginProps extends PolicyProps, DraKubeletPluginWrit
   readonly imagePullSecrets?: readonly string[];
 }
 
-/** A DRA driver's kubelet plugin: its DaemonSet, account, least RBAC, and policies that confine it to its node. */
+/** A DRA driver's kubelet plugin: its DaemonSet, ServiceAccount, least RBAC, and policies that confine it to its node. */
 export class DraKubeletPlugin extends Construct {
-  /** The account that the pods run as. */
+  /** The ServiceAccount that the pods run as. */
   readonly serviceAccount: ServiceAccountName;
   /** The labels that select the pods. */
   readonly podLabels: Readonly<Record<string, string>>;
   /** The DaemonSet, for `addJsonPatch`. */
   readonly daemonSet: ApiObject;
-  /** The name of the DeviceClass, if there is one. */
+  /** The name of the first DeviceClass, if there is one. */
   readonly deviceClassName?: string;
 
   constructor(scope: Construct, id: string, props: DraKubeletPluginProps) {
     super(scope, id);
-    const valid = validate('DraKubeletPlugin', this, PLUGIN_PROPS, props);
-    const { name, namespace, labels, driverName, deviceClass } = valid;
+    const valid = validProps('DraKubeletPlugin', this, pluginProps, props);
+    const { name, namespace, labels } = valid;
     const metadata = { name, namespace, labels };
     this.serviceAccount = valid.serviceAccount ?? { name, namespace };
     this.podLabels = selectorOf(valid);
@@ -188,23 +113,21 @@ export class DraKubeletPlugin extends Construct {
 
     const template = {
       metadata: { labels: { ...labels, ...this.podLabels } },
-      spec: pluginPod(valid, this.serviceAccount.name),
+      spec: pluginPod(valid, this.serviceAccount.name) as PodSpec,
     };
     const spec = { selector: { matchLabels: this.podLabels }, template };
     this.daemonSet = new ManifestObject(this, 'daemon-set', KubeDaemonSet.manifest({ metadata, spec }));
 
-    if (deviceClass) {
-      const classes = driverName.map((driver) => ({ driver, name: deviceClass.name ?? driver }));
-      this.deviceClassName = classes[0]?.name;
-      classes.forEach(({ driver, name }, index) => {
-        const expressions = [`device.driver == ${quote(driver)}`, ...(deviceClass.selectors ?? [])];
-        const manifest = KubeDeviceClass.manifest({
-          metadata: { name, labels },
-          spec: { selectors: expressions.map((expression) => ({ cel: { expression } })) },
-        });
-        const id = index === 0 ? 'device-class' : `device-class-${index}`;
-        new ManifestObject(this, id, { ...manifest, apiVersion: draApiVersion(valid.kubeVersion) });
+    const classes = deviceClassesOf(valid);
+    this.deviceClassName = classes[0]?.name;
+    classes.forEach(({ name, driverName, selectors }, index) => {
+      const expressions = [`device.driver == ${quote(driverName)}`, ...selectors];
+      const manifest = KubeDeviceClass.manifest({
+        metadata: { name, labels },
+        spec: { selectors: expressions.map((expression) => ({ cel: { expression } })) },
       });
-    }
+      const id = index === 0 ? 'device-class' : `device-class-${index}`;
+      new ManifestObject(this, id, { ...manifest, apiVersion: draApiVersion(valid.kubeVersion) });
+    });
   }
 }

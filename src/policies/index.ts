@@ -1,13 +1,8 @@
 export { DraAdminAccess } from './dra-admin-access';
 export type { DraAdminAccessProps } from './dra-admin-access';
 export { DraKubeletPlugin } from './dra-kubelet-plugin';
-export type {
-  DraDeviceClass,
-  DraKubeletPluginProps,
-  DraPluginHostPath,
-  DraPluginResources,
-  DraPluginToleration,
-} from './dra-kubelet-plugin';
+export type { DraKubeletPluginProps } from './dra-kubelet-plugin';
+export type * from './dra/plugin-props';
 export { DraKubeletPluginPolicy } from './dra-kubelet-plugin-policy';
 export type { DraKubeletPluginPolicyProps, DraKubeletPluginWrites } from './dra-kubelet-plugin-policy';
 export { DeviceStatusGrant, ResourceClaimBindingGrant, ResourcePoolStatusGrant } from './grants/dra';
@@ -21,14 +16,7 @@ export type {
 export { PodCertificateSignerPolicy } from './grants/signer';
 export { NodeAgentPolicy } from './node-agent-policy';
 export type { NodeAgentPolicyProps } from './node-agent-policy';
-export type {
-  NodeAgentWrites,
-  NodeCustomResource,
-  OwnEventWrites,
-  OwnNodeWrites,
-  OwnPodWrites,
-  OwnWorkloadWrites,
-} from './node/writes';
+export type * from './node/writes';
 export type {
   NamedProps,
   PlainSubject,

@@ -1,13 +1,13 @@
 import { Construct } from 'constructs';
-import * as z from 'zod/mini';
 import { KUBE_SINCE } from '../manifest/kube-version';
+import { rules } from '../settings/kubernetes-schemas';
+import * as is from '../settings/schemas';
+import { validProps } from '../settings/validate';
 import { confine } from './node/confine';
-import { NODE_AGENT_PROPS, POLICY_NAMES_FIT } from './node/schema';
+import { agentFields, checkCustomResources } from './node/schema';
 import { NodeAgentWrites } from './node/writes';
+import { oneLine, policyFields, serviceAccount, ValidPolicyProps } from './schemas';
 import { PolicyProps, ServiceAccountName, SubjectProvider } from './types';
-import { kubeMinor, oneLine, serviceAccount, validate } from './validate';
-
-export type { NodeAgentWrites };
 
 export interface NodeAgentPolicyProps extends PolicyProps, NodeAgentWrites {
   /** The ServiceAccount of the DaemonSet's pods. No other workload may use it. */
@@ -19,14 +19,20 @@ export interface NodeAgentPolicyProps extends PolicyProps, NodeAgentWrites {
   readonly remedy?: string;
 }
 
-const PROPS = z
-  .strictObject({
-    ...NODE_AGENT_PROPS,
-    kubeVersion: kubeMinor(KUBE_SINCE.admissionPolicies, 'admission policies and node names in tokens need'),
-    serviceAccount,
-    remedy: z.optional(oneLine),
-  })
-  .check(POLICY_NAMES_FIT);
+type ValidProps = ValidPolicyProps & NodeAgentWrites & { serviceAccount: ServiceAccountName; remedy?: string };
+
+const PROPS = rules(
+  is.object<ValidProps>(
+    {
+      ...policyFields(KUBE_SINCE.admissionPolicies, 'admission policies and node names in tokens need'),
+      ...agentFields,
+      serviceAccount,
+      remedy: oneLine,
+    },
+    ['name', 'kubeVersion', 'serviceAccount'],
+  ),
+  checkCustomResources,
+);
 
 /** Confines a DaemonSet's ServiceAccount to the node that its pod-bound token names, whatever its RBAC grants. */
 export class NodeAgentPolicy extends Construct {
@@ -35,7 +41,7 @@ export class NodeAgentPolicy extends Construct {
 
   constructor(scope: Construct, id: string, props: NodeAgentPolicyProps) {
     super(scope, id);
-    const valid = validate('NodeAgentPolicy', this, PROPS, props);
+    const valid = validProps('NodeAgentPolicy', this, PROPS, props);
     this.serviceAccount = valid.serviceAccount;
     confine(this, valid);
   }

@@ -1,6 +1,7 @@
 import { Construct } from 'constructs';
 import { KubeClusterRole, KubeClusterRoleBinding, KubeRole, KubeRoleBinding, PolicyRule } from '../../imports/k8s';
 import { ManifestObject } from '../kube/objects';
+import { Plain } from '../settings/kubernetes-types';
 import { NamedProps, PlainSubject } from './types';
 
 const RBAC_GROUP = 'rbac.authorization.k8s.io';
@@ -12,7 +13,8 @@ interface GrantProps extends NamedProps {
 }
 
 /** Adds a role and its binding, both called `name`. */
-export function addGrant(scope: Construct, props: GrantProps, rules: PolicyRule[]): void {
+export function addGrant(scope: Construct, props: GrantProps, plainRules: readonly Plain<PolicyRule>[]): void {
+  const rules = plainRules as PolicyRule[];
   const { name, namespace, labels } = props;
   const metadata = { name, namespace, labels };
   const [Role, Binding] = namespace ? [KubeRole, KubeRoleBinding] : [KubeClusterRole, KubeClusterRoleBinding];

@@ -3,16 +3,32 @@ import type * as k8s from '../../imports/k8s';
 import { amountOf } from '../manifest/quantity';
 import { QUANTITY, whole } from '../manifest/syntax';
 import { isWithin } from '../util/addresses';
+import type { Path } from '../util/path';
 import type * as Props from './kubernetes-types';
 import * as pod from './pod-rules';
 import * as is from './schemas';
 import { integer, object, Schema } from './schemas';
 
-/** A rule across an object's fields. Its message is a whole sentence. */
+/** Reports a fault at a path inside the value. The message is a whole sentence. */
+export type Refuse = (path: Path, message: string) => void;
+
+/** Rules between a value's fields. They run only once every field is valid, so they can trust what they are given. */
+export function rules<T>(schema: Schema<T>, ...checks: ((value: T, refuse: Refuse) => void)[]): Schema<T> {
+  return schema.check(
+    z.check<T>(({ value, issues }) => {
+      if (issues.length > 0) return;
+      const refuse: Refuse = (path, message) =>
+        issues.push({ code: 'custom', input: value, path: [...path], message, params: { sentence: true }, continue: true });
+      for (const check of checks) check(value, refuse);
+    }),
+  );
+}
+
+/** One rule about the value as a whole. */
 export function rule<T>(schema: Schema<T>, holds: (value: T) => boolean, message: string): Schema<T> {
-  // Only once every field is valid, so that a rule can trust what it is given.
-  const when = ({ issues }: z.core.ParsePayload): boolean => issues.length === 0;
-  return schema.check(z.refine((value) => holds(value), { error: message, params: { sentence: true }, when }));
+  return rules(schema, (value, refuse) => {
+    if (!holds(value)) refuse([], message);
+  });
 }
 
 const quantity = is.numberOr(new RegExp(whole(QUANTITY)), 'a quantity such as "100m" or "1Gi"');
@@ -43,7 +59,7 @@ export const toleration = rule(
     operator: z.enum(['Exists', 'Equal']),
     value: is.labelValue,
     effect: z.enum(['NoSchedule', 'PreferNoSchedule', 'NoExecute', '']),
-    tolerationSeconds: integer(0),
+    tolerationSeconds: z.int('a whole number'),
   }),
   ({ key, operator, value, effect, tolerationSeconds }) =>
     (operator === 'Exists' ? !value : Boolean(key)) && (tolerationSeconds === undefined || effect === 'NoExecute'),

@@ -1,4 +1,3 @@
-import { isIP } from 'node:net';
 import * as z from 'zod/mini';
 import { DNS_NAME, KEY_NAME, whole } from '../manifest/syntax';
 import { isRecord } from '../util/data';
@@ -18,6 +17,11 @@ export function object<T>(fields: Fields<T>, required: readonly (keyof T)[] = []
     required.includes(key as keyof T) ? schema : z.optional(schema),
   ]);
   return z.strictObject(Object.fromEntries(entries)) as Schema as Schema<Plain<T>>;
+}
+
+/** Says what to give in place of a value of the wrong type, and leaves the schema's other messages as they are. */
+export function expecting(expected: string): { error: z.core.$ZodErrorMap } {
+  return { error: ({ code }) => (code === 'invalid_type' ? expected : undefined) };
 }
 
 /** Takes a shorter way to write a value. */
@@ -64,16 +68,11 @@ export function numberOr(pattern: RegExp, expected: string): Schema<number | str
 const SUBDOMAIN = new RegExp(whole(DNS_NAME));
 const NAME_PART = new RegExp(whole(KEY_NAME));
 
-const isSubdomain = (value: string): boolean => value.length <= 253 && SUBDOMAIN.test(value);
+export const isSubdomain = (value: string): boolean => value.length <= 253 && SUBDOMAIN.test(value);
 
 function isQualifiedName(value: string): boolean {
   const slash = value.indexOf('/');
   return NAME_PART.test(value.slice(slash + 1)) && (slash < 0 || isSubdomain(value.slice(0, slash)));
-}
-
-function isCidr(value: string): boolean {
-  const [, address = '', bits = ''] = /^(.*)\/(0|[1-9]\d*)$/.exec(value) ?? [];
-  return isIP(address) !== 0 && Number(bits) <= (isIP(address) === 4 ? 32 : 128);
 }
 
 function isHttpsUrl(value: string): boolean {
@@ -123,7 +122,7 @@ export const duration = text(
   /^(0|(\d+(\.\d+)?(ns|us|µs|ms|s|m|h))+)$/,
   'a duration with a unit, such as "30s" or "5m"',
 );
-export const cidr = text(isCidr, 'a CIDR such as "192.0.2.0/28"');
+export const cidr = text((value) => z.cidrv4().safeParse(value).success || z.cidrv6().safeParse(value).success, 'a CIDR such as "192.0.2.0/28"');
 export const httpsUrl = text(isHttpsUrl, 'an https URL with a host, and no user, query or fragment');
 export const bindAddress = text((value) => parseBindAddress(value) !== undefined, 'an address such as ":9395"');
 

@@ -1,8 +1,9 @@
 import * as z from 'zod/mini';
 import type { Path } from '../util/path';
-import { isPlainObject, valueAt, without, isRecord } from '../util/data';
-import { nearest } from '../util/nearest';
+import { defined, isPlainObject, valueAt, without, isRecord } from '../util/data';
+import { InvalidSettingsError, Report } from './report';
 import type { Schema } from './schemas';
+import { suggestionsFor } from './suggest';
 import { fieldsOf, schemaAt } from './walk';
 
 type Issue = z.core.$ZodIssue;
@@ -31,7 +32,7 @@ const TYPE_NAMES: Readonly<Record<string, string>> = {
  * Checks a value, and gives what is left of it without its faulty parts, so that the caller can go on and find the
  * faults that lie between settings in the same run.
  */
-export function validate(schema: Schema, input: unknown): { value: unknown; faults: Fault[] } {
+export function validate<T>(schema: Schema<T>, input: unknown): { value: T | undefined; faults: Fault[] } {
   const faults = unwritable(input, []);
   let rest = faults.reduce((value, { path }) => without(value, path), input);
   for (let first = true; rest !== undefined; first = false) {
@@ -45,7 +46,20 @@ export function validate(schema: Schema, input: unknown): { value: unknown; faul
   return { value: undefined, faults };
 }
 
-/** cdk8s cannot write two keys, of which zod would drop the second unseen, and takes quadratic time on a map. */
+/** Gives a construct's props as the schema reads them, or throws an `InvalidSettingsError` that lists every wrong one. */
+export function validProps<T>(kind: string, construct: { node: { path: string } }, schema: Schema<T>, props: unknown): T {
+  const { value, faults } = validate(schema, defined(props ?? {}));
+  if (value !== undefined && faults.length === 0) return value;
+  const report = new Report();
+  for (const { path, message } of faults) report.error(path, message);
+  const lines = report.notices.map(({ subject, message }) => `\n  ${subject}: ${message}`);
+  throw new InvalidSettingsError(report.notices, `Invalid props for ${kind} "${construct.node.path}":${lines.join('')}`);
+}
+
+/**
+ * Finds what cdk8s cannot write: the keys `constructor` and `__proto__` (zod would drop the second in silence), and
+ * huge maps, on which it takes quadratic time.
+ */
 function unwritable(value: unknown, path: Path): Fault[] {
   const limit = Array.isArray(value) ? MAX_ITEMS : MAX_KEYS;
   if ((Array.isArray(value) || isPlainObject(value)) && Object.keys(value).length > limit) {
@@ -68,14 +82,22 @@ function expectation(issue: z.core.$ZodRawIssue): string {
 function describe(issue: Issue, root: Schema, input: unknown): Fault[] {
   const path = issue.path as Path;
   if (issue.code === 'unrecognized_keys') {
-    const known = Object.keys(fieldsOf(schemaAt(root, path)));
+    const fields = fieldsOf(schemaAt(root, path));
     return issue.keys.map((key) => ({
       path: [...path, key],
       unknownKey: true,
-      message: known.includes(key)
+      message: Object.hasOwn(fields, key)
         ? 'Belongs to another source. Remove it, or change the source.'
-        : `Unknown key. Did you mean "${nearest(key, known)}"?`,
+        : `Unknown key. Did you mean "${suggestionsFor(key, fields).join('" or "')}"?`,
     }));
+  }
+  if (issue.code === 'invalid_union') {
+    // If only one choice takes a map or a list like this one, the faults are inside it.
+    const isOtherType = ({ code, path }: Issue): boolean => path.length === 0 && /^invalid_(type|value)$/.test(code);
+    const [inner, another] = issue.errors.filter((issues) => !issues.some(isOtherType));
+    if (inner && !another && typeof valueAt(input, path) === 'object') {
+      return inner.flatMap((each) => describe({ ...each, path: [...path, ...each.path] }, root, input));
+    }
   }
   if (issue.code === 'invalid_key')
     return [{ path, message: `This key is not valid. Give ${issue.issues[0]?.message}.` }];

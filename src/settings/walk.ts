@@ -21,6 +21,9 @@ export function fieldsOf(schema: z.core.$ZodType | undefined): Readonly<Record<s
 export function schemaAt(root: Schema | undefined, path: Path): Schema | undefined {
   return path.reduce<Schema | undefined>((schema, step) => {
     const definition = schema && definitionOf(schema);
+    if (definition?.type === 'union' && typeof step === 'number') {
+      return definition.options.map((option) => schemaAt(option as Schema, [step])).find(Boolean);
+    }
     if (definition?.type === 'array') return definition.element as Schema;
     if (definition?.type === 'record') return definition.valueType as Schema;
     const fields = fieldsOf(schema);

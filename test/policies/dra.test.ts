@@ -4,6 +4,7 @@ import { DraAdminAccess, DraKubeletPlugin, DraKubeletPluginPolicy } from '../../
 import { ofKind, policyNames, synth } from './support';
 
 const DRIVER = { name: 'gpu', driverName: 'gpu.example.com', kubeVersion: '1.34' };
+const TWO_DRIVERS = ['gpu.example.com', 'fabric.example.com'];
 const PLUGIN = { ...DRIVER, namespace: 'dra', image: 'example.com/driver:1' };
 const make = (props: object = {}) => synth(DraKubeletPlugin, { ...PLUGIN, ...props });
 const podOf = (objects: any[]) => ofKind(objects, 'DaemonSet')[0].spec.template.spec;
@@ -54,6 +55,70 @@ describe('DraKubeletPlugin', () => {
       ['/host', true],
       ['/dev', false],
     ]);
+  });
+
+  test('takes quantities as numbers, and a toleration with negative seconds, as Kubernetes does', () => {
+    const tolerations = [{ key: 'a', effect: 'NoExecute', tolerationSeconds: -1 }];
+    const pod = podOf(make({ resources: { requests: { cpu: 0.5 }, limits: { cpu: 1 } }, tolerations }));
+    expect(pod).toMatchObject({ tolerations, containers: [{ resources: { requests: { cpu: '0.5' }, limits: { cpu: '1' } } }] });
+  });
+
+  test("a real driver's pod: each container gets its own settings, and every driver's directory", () => {
+    const serving = {
+      ports: [{ name: 'metrics', containerPort: 8080 }],
+      startupProbe: { grpc: { port: 51515, service: 'liveness' }, failureThreshold: 600 },
+      livenessProbe: { httpGet: { port: 'metrics', path: '/healthz' } },
+      readinessProbe: { tcpSocket: { port: 8080 } },
+    };
+    const nodeSelectorTerms = [{ matchExpressions: [{ key: 'gpu', operator: 'Exists' }] }];
+    const affinity = { nodeAffinity: { requiredDuringSchedulingIgnoredDuringExecution: { nodeSelectorTerms } } };
+    const { initContainers, containers, volumes, ...pod } = podOf(
+      make({
+        ...serving,
+        affinity,
+        driverName: TWO_DRIVERS,
+        privileged: true,
+        pluginMountPropagation: 'Bidirectional',
+        initContainers: [{ name: 'wait', command: ['wait'], hostPaths: [{ path: '/run', mountPath: '/root' }] }],
+        extraContainers: [
+          { name: 'fabric', image: 'b:1', hostPaths: [{ path: '/', mountPath: '/root', mountPropagation: 'HostToContainer' }] },
+        ],
+      }),
+    );
+    const mountsOf = ({ volumeMounts }: any) =>
+      volumeMounts.map(({ name, mountPropagation = '' }: any) =>
+        `${volumes.find((volume: any) => volume.name === name).hostPath.path} ${mountPropagation}`.trim(),
+      );
+    const directories = (propagation = '') => [
+      '/var/lib/kubelet/plugins_registry',
+      ...TWO_DRIVERS.map((driver) => `/var/lib/kubelet/plugins/${driver}${propagation}`),
+      '/var/run/cdi',
+    ];
+    const unprivileged = { securityContext: { allowPrivilegeEscalation: false } };
+    expect(pod.affinity).toEqual(affinity);
+    expect([...initContainers, ...containers]).toMatchObject([
+      { name: 'wait', image: PLUGIN.image, command: ['wait'], ...unprivileged },
+      { name: 'plugin', ...serving, securityContext: { privileged: true } },
+      { name: 'fabric', image: 'b:1', env: containers[0].env, ...unprivileged },
+    ]);
+    expect([...initContainers, ...containers].map(mountsOf)).toEqual([
+      [...directories(), '/run'],
+      directories(' Bidirectional'),
+      [...directories(), '/ HostToContainer'],
+    ]);
+  });
+
+  test('with several drivers, each gets a class and the grant for device status', () => {
+    const selectorsOf = (deviceClass: unknown) =>
+      ofKind(make({ driverName: TWO_DRIVERS, deviceClass }), 'DeviceClass').map(
+        ({ metadata, spec }) => `${metadata.name}: ${spec.selectors[0].cel.expression}`,
+      );
+    expect(selectorsOf(true)).toEqual(TWO_DRIVERS.map((driver) => `${driver}: device.driver == '${driver}'`));
+    expect(selectorsOf([{ name: 'link', driverName: TWO_DRIVERS[1] }])).toEqual([
+      "link: device.driver == 'fabric.example.com'",
+    ]);
+    const [{ rules }] = ofKind(make({ driverName: TWO_DRIVERS, deviceStatus: true }), 'ClusterRole');
+    expect(rules.flatMap(({ resourceNames = [] }: any) => resourceNames)).toEqual(TWO_DRIVERS);
   });
 
   test('by default may write only slices', () => {
@@ -123,24 +188,45 @@ describe('DraKubeletPlugin', () => {
     [{ kubeVersion: '1.30' }, 'ResourceSlices needs Kubernetes 1.31 or later'],
     [
       { kubeVersion: '1.31', deviceStatus: true },
-      'deviceStatus: is true, but claims have no device status before Kubernetes 1.32',
+      'deviceStatus: Claims have no device status before Kubernetes 1.32',
     ],
     [{ driverName: "a' || true" }, 'Give a driver name'],
-    [{ image: '' }, 'image: is "". Give an image'],
+    [{ image: '' }, 'image: "" is not valid. Give an image'],
     [{ poolNames: true }, 'Did you mean "restrictPoolNames"?'],
     [{ driver: 'a.io' }, 'Did you mean "driverName"?'],
-    [{ deviceClass: 'gpu' }, 'deviceClass: is "gpu". Give true, or { name, selectors }.'],
+    [{ deviceClass: 'gpu' }, 'deviceClass: "gpu" is not valid. Give true, { name, selectors }'],
     [{ devicestatus: true }, 'Did you mean "deviceStatus"?'],
-    [{ deviceClass: { selector: [] } }, 'deviceClass: has no prop "selector". Did you mean "selectors"?'],
-    [{ serviceAccount: { name: 'a', namespace: 'b' } }, 'a pod can use only an account of its own namespace'],
-    [{ env: { NODE_NAME: 'a' } }, 'env.NODE_NAME: is already set from the pod'],
-    [{ kubeletRoot: 'var/lib' }, 'kubeletRoot: is "var/lib". Give an absolute path'],
+    [{ deviceClass: { selector: [] } }, 'deviceClass.selector: Unknown key. Did you mean "selectors"?'],
+    [{ serviceAccount: { name: 'a', namespace: 'b' } }, 'A pod can use only a ServiceAccount of its own namespace'],
+    [{ env: { NODE_NAME: 'a' } }, 'NODE_NAME, NAMESPACE, POD_UID are already set from the pod'],
+    [{ kubeletRoot: 'var/lib' }, 'kubeletRoot: "var/lib" is not valid. Give an absolute path'],
     [{ hostPaths: [{ path: '/a/../b' }] }, 'hostPaths[0].path'],
-    [{ hostPaths: [{ path: '/var/run/cdi/' }] }, 'hostPaths[0]: mounts /var/run/cdi a second time'],
-    [{ hostPaths: 'a', driverName: 1 }, 'hostPaths: is "a". Give an array.'],
-    [{ resources: { limits: { memory: '1GB' } } }, 'resources.limits.memory: is "1GB". Give a quantity'],
-    [{ tolerations: [{ effect: 'NoSchedule' }] }, 'tolerations[0]: has no key'],
+    [{ hostPaths: [{ path: '/var/run/cdi/' }] }, 'hostPaths[0]: This mounts /var/run/cdi a second time'],
+    [{ hostPaths: 'a', driverName: 1 }, 'hostPaths: "a" is not valid. Give a list.'],
+    [{ resources: { limits: { memory: '1GB' } } }, 'resources.limits.memory: "1GB" is not valid. Give a quantity'],
+    [{ tolerations: [{ effect: 'NoSchedule' }] }, 'tolerations[0]: Kubernetes refuses this toleration'],
     [{ labels: { 'app.kubernetes.io/name': 'other' } }, 'selects the pods'],
+    [{ resources: { requests: { cpu: 2 }, limits: { cpu: '1' } } }, 'resources: A request does not fit its limit'],
+    [{ driverName: [] }, 'driverName: This list is not valid here'],
+    [{ driverName: TWO_DRIVERS.concat('A') }, 'driverName[2]: "A" is not valid'],
+    [{ driverName: TWO_DRIVERS, deviceClass: {} }, 'deviceClass.driverName: The class needs a driver of this plugin'],
+    [{ deviceClass: [{ driverName: 'other.io' }] }, 'deviceClass[0].driverName: The class needs a driver'],
+    [{ deviceClass: [{}, {}] }, 'deviceClass[1].name: Another class is called gpu.example.com'],
+    [{ extraContainers: [{ name: 'plugin' }] }, 'extraContainers[0].name: The pod already has a container called'],
+    [{ initContainers: [{ name: 'a', livenessProbe: {} }] }, 'initContainers[0].livenessProbe: Unknown key'],
+    [
+      { ports: [{ containerPort: 80 }], extraContainers: [{ name: 'a', ports: [{ containerPort: 80 }] }] },
+      'extraContainers[0].ports[0].containerPort: The pod already has the TCP port 80',
+    ],
+    [{ ports: [{ containerPort: 80, name: '80' }] }, 'Give a port name'],
+    [{ livenessProbe: { periodSeconds: 1 } }, 'livenessProbe: A probe does one thing'],
+    [{ readinessProbe: { httpGet: { port: 'http' } } }, 'readinessProbe: The container has no port called http'],
+    [{ pluginMountPropagation: 'Bidirectional' }, 'pluginMountPropagation: Only a privileged container'],
+    [
+      { privileged: true, initContainers: [{ name: 'a', hostPaths: [{ path: '/a', mountPropagation: 'Bidirectional' }] }] },
+      'initContainers[0].hostPaths[0].mountPropagation: Only a privileged container',
+    ],
+    [{ affinity: { nodeAfinity: {} } }, 'Did you mean "nodeAffinity"?'],
     [{ node: { labels: ['node-restriction.kubernetes.io/a'] } }, 'node.labels[0]'],
   ])('explains %j', (props, message) => {
     expect(() => make(props)).toThrow(message);
@@ -167,7 +253,7 @@ describe('DraAdminAccess', () => {
   });
 
   test.each([
-    [{ labellers: undefined }, 'labellers: is missing. Give the subjects that may set the label'],
+    [{ labellers: undefined }, 'labellers: Is missing. Give the subjects that may set the label'],
     [{ kubeVersion: '1.30' }, 'adminAccess needs Kubernetes 1.31 or later'],
   ])('explains %j', (wrong, message) => {
     expect(() => synth(DraAdminAccess, { ...props, ...wrong })).toThrow(message);

@@ -63,23 +63,23 @@ test("a grant without a namespace does not take the chart's", () => {
 });
 
 test.each<[any, object, string]>([
-  [ResourceClaimBindingGrant, { subjects, namespace: 'a' }, 'has no prop "namespace"'],
-  [ResourceClaimBindingGrant, { subjects: [] }, 'subjects: is empty. Name who gets the grant.'],
-  [ResourceClaimBindingGrant, { subjects: ['alice'] }, 'subjects[0]: is not understood. Give { kind, name }'],
-  [ResourceClaimBindingGrant, { subjects: [{ kind: 'user', name: 'a' }] }, 'subjects[0].kind: is not understood'],
+  [ResourceClaimBindingGrant, { subjects, namespace: 'a' }, 'namespace: Unknown key'],
+  [ResourceClaimBindingGrant, { subjects: [] }, 'Give a list with at least one item.'],
+  [ResourceClaimBindingGrant, { subjects: ['alice'] }, 'subjects[0]: "alice" is not valid. Give { kind, name }'],
+  [ResourceClaimBindingGrant, { subjects: [{ kind: 'user', name: 'a' }] }, 'subjects[0].kind: "user" is not valid'],
   [
     ResourceClaimBindingGrant,
     { subjects: [{ kind: 'ServiceAccount', name: 'a' }] },
-    'subjects[0].namespace: is missing',
+    'subjects[0].namespace: Is missing',
   ],
   [
     ResourceClaimBindingGrant,
     { subjects: [{ kind: 'User', name: 'a', namespace: 'b' }] },
     'only a ServiceAccount has a namespace',
   ],
-  [DeviceStatusGrant, { subjects, driverName: 'a.io' }, 'nodes: is missing. Give one of "arbitrary", "associated".'],
+  [DeviceStatusGrant, { subjects, driverName: 'a.io' }, 'nodes: Is missing. Give one of "arbitrary", "associated".'],
   [KubeletTokenAudienceGrant, { audiences: ['*.example.com'] }, 'RBAC has no patterns'],
-  [KubeletTokenAudienceGrant, { audiences: ['a'], serviceAccountNames: [] }, 'serviceAccountNames: is empty'],
+  [KubeletTokenAudienceGrant, { audiences: ['a'], serviceAccountNames: [] }, 'serviceAccountNames: This list is not valid here'],
   [PodCertificateSignerGrant, { signerNames: ['example.com/*'] }, 'Give a signer such as'],
   [PodCertificateSignerPolicy, { kubeVersion: '1.33' }, 'pod certificates need Kubernetes 1.34 or later'],
   [PodCertificateSignerPolicy, { kubeVersion: '1.37' }, 'Remove the policy, and keep the grants.'],

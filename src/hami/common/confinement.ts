@@ -1,4 +1,5 @@
-import { NodeAgentPolicy, NodeAgentWrites } from '../../policies/node-agent-policy';
+import { NodeAgentPolicy } from '../../policies/node-agent-policy';
+import type { NodeAgentWrites } from '../../policies/node/writes';
 import type { Objects } from './objects';
 import type { Identity } from './rbac';
 

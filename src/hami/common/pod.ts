@@ -1,6 +1,7 @@
 import type * as k8s from '../../../imports/k8s';
+import { quantities, scalar } from '../../kube/values';
 import { WEBHOOK_OPT_OUT } from '../names';
-import type { EnvVar, Plain, Resources, StringMap, UpdateStrategy } from '../../settings/kubernetes-types';
+import type { EnvVar, Plain, StringMap, UpdateStrategy } from '../../settings/kubernetes-types';
 import type { Container, Pod } from './resolve';
 import type { ConfigFile } from './config-file';
 import { Objects, unlessEmpty } from './objects';
@@ -9,6 +10,8 @@ import { literal } from './text';
 import type { Named } from './emit';
 import type { Volume } from './host-paths';
 
+export { scalar };
+
 export type ContainerSpec = Plain<k8s.Container>;
 
 /** What Pod Security `restricted` asks of a container. */
@@ -16,13 +19,6 @@ export const RESTRICTED_CONTAINER = { allowPrivilegeEscalation: false, capabilit
 
 export function restrictedPod(user: number | undefined): Plain<k8s.PodSecurityContext> {
   return { runAsNonRoot: true, runAsUser: user, seccompProfile: { type: 'RuntimeDefault' } };
-}
-
-/** The generated types wrap a value that may be a number or a string. */
-export function scalar<T extends string | number | undefined>(
-  value: T,
-): T extends undefined ? undefined : { value: T } {
-  return (value === undefined ? undefined : { value }) as ReturnType<typeof scalar<T>>;
 }
 
 export function strategy<Type extends string>({
@@ -63,12 +59,6 @@ function environment(own: readonly EnvVar[], extra: readonly EnvVar[]): Plain<k8
   );
 }
 
-function requirements({ requests = {}, limits = {} }: Resources): Plain<k8s.ResourceRequirements> {
-  const quantities = (amounts: NonNullable<Resources['limits']>): Record<string, { value: string }> | undefined =>
-    unlessEmpty(Object.fromEntries(Object.entries(amounts).map(([name, amount]) => [name, scalar(String(amount))])));
-  return { requests: quantities(requests), limits: quantities(limits) };
-}
-
 type OwnFields = Omit<ContainerSpec, 'env'> & { readonly env?: readonly EnvVar[] };
 
 /** A container with the user's image, resources and variables. `argumentsOf` adds their arguments. */
@@ -79,7 +69,7 @@ export function container(settings: Pick<Container, 'image'> & Partial<Container
     image: image.reference,
     imagePullPolicy: image.pullPolicy,
     env: unlessEmpty(environment(own.env ?? [], extraEnv)),
-    resources: requirements(resources),
+    resources: { requests: quantities(resources.requests), limits: quantities(resources.limits) },
   };
 }
 

@@ -16,7 +16,7 @@ export const WORKLOAD_RULES: PolicyRule[] = [
 export function pluginRules(props: DriverProps): PolicyRule[] {
   const { driverName, deviceStatus, node, pods, events, customResources = [] } = props;
   const core = (resource: string, verbs: string[]): PolicyRule => ({ apiGroups: [''], resources: [resource], verbs });
-  const any = (...lists: (string[] | undefined)[]): boolean => lists.some((list) => list?.length);
+  const any = (...lists: (readonly string[] | undefined)[]): boolean => lists.some((list) => list?.length);
   return [
     {
       apiGroups: [DRA_GROUP],

@@ -1,125 +1,135 @@
-import { posix } from 'node:path';
 import * as z from 'zod/mini';
-import { QUANTITY } from '../../manifest/syntax';
-import { dnsLabel, dnsName, expecting, labelKey, labels, labelValue, matching, serviceAccount } from '../validate';
-import { DRIVER_PROPS } from './confine-plugin';
+import { affinity, Refuse, rules, toleration } from '../../settings/kubernetes-schemas';
+import * as is from '../../settings/schemas';
+import { isRecord } from '../../util/data';
+import type { Path } from '../../util/path';
+import { driverName, serviceAccount } from '../schemas';
+import { ServiceAccountName } from '../types';
+import { checkDriver, driverFields, DriverProps } from './confine-plugin';
+import { containerFields, extraContainer, image, initContainer, path, servingFields } from './container-schema';
+import { MAIN_CONTAINER, pluginDirectories, PluginPod } from './plugin-pod';
+import { DraDeviceClass, DraPluginContainer } from './plugin-props';
 
-/** Variables that the container gets from the downward API. */
-export const POD_FIELDS: Readonly<Record<string, string>> = {
-  NODE_NAME: 'spec.nodeName',
-  NAMESPACE: 'metadata.namespace',
-  POD_UID: 'metadata.uid',
-};
+/** DraKubeletPluginProps once they are checked. */
+export interface PluginProps extends DriverProps, PluginPod {
+  readonly namespace: string;
+  readonly serviceAccount?: ServiceAccountName;
+  readonly deviceClass?: boolean | DraDeviceClass | readonly DraDeviceClass[];
+}
 
-const path = z.pipe(
-  matching('(/(?!\\.\\.?(/|$))[^/:\\s]+)+/?|/', 'an absolute path without ".." or ":"'),
-  z.transform((value) => posix.resolve(value)),
-);
-const envName = matching('[A-Za-z_][-.\\w]*', 'a variable name such as "LOG_LEVEL"').check(
-  z.refine((name) => !Object.hasOwn(POD_FIELDS, name), 'is already set from the pod. Remove it.'),
-);
-const quantity = matching(QUANTITY, 'a quantity such as "100m" or "64Mi"');
-const quantities = z.optional(z.record(labelKey, quantity));
-
-const toleration = z
-  .strictObject({
-    key: z.optional(labelKey),
-    operator: z.optional(z.enum(['Exists', 'Equal'])),
-    value: z.optional(labelValue),
-    effect: z.optional(z.enum(['NoSchedule', 'PreferNoSchedule', 'NoExecute'])),
-    tolerationSeconds: z.optional(z.int()),
-  })
-  .check(
-    z.refine(({ key, operator }) => key || operator === 'Exists', 'has no key. Give one, or the operator "Exists".'),
-  )
-  .check(
-    z.refine(
-      ({ value, operator }) => !value || operator !== 'Exists',
-      'has a value, which "Exists" forbids. Remove it.',
-    ),
-  )
-  .check(
-    z.refine(
-      ({ tolerationSeconds, effect }) => tolerationSeconds === undefined || effect === 'NoExecute',
-      'has tolerationSeconds, which needs the effect "NoExecute". Set that, or remove it.',
-    ),
-  );
-
-const deviceClass = z.pipe(
-  z.transform((value) => (typeof value === 'boolean' ? (value ? {} : undefined) : value)),
-  z.optional(
-    z.strictObject(
-      {
-        name: z.optional(dnsName()),
-        selectors: z.optional(z.array(matching('[^]*\\S[^]*', 'a CEL expression', 10_240))),
-      },
-      expecting('true, or { name, selectors }'),
-    ),
-  ),
-);
-
-const SHAPE = z.safeExtend(DRIVER_PROPS, {
-  name: dnsLabel,
-  namespace: dnsLabel,
-  image: matching('\\S+', 'an image such as "registry.example.com/driver:v1"'),
-  serviceAccount: z.optional(serviceAccount),
-  deviceClass: z.optional(deviceClass),
-  command: z.optional(z.array(z.string())),
-  args: z.optional(z.array(z.string())),
-  env: z._default(z.record(envName, z.string()), {}),
-  resources: z.optional(z.strictObject({ requests: quantities, limits: quantities })),
-  privileged: z._default(z.boolean(), false),
-  hostPaths: z._default(
-    z.array(z.strictObject({ path, mountPath: z.optional(path), readOnly: z._default(z.boolean(), true) })),
-    [],
-  ),
-  kubeletRoot: z._default(path, '/var/lib/kubelet'),
-  cdiRoot: z._default(path, '/var/run/cdi'),
-  nodeSelector: z.optional(labels),
-  tolerations: z.optional(z.array(toleration)),
-  priorityClassName: z._default(dnsName(), 'system-node-critical'),
-  imagePullSecrets: z.optional(z.array(dnsName())),
+const deviceClass = is.object<DraDeviceClass>({
+  name: is.objectName,
+  driverName,
+  selectors: z.array(is.text((cel) => /\S/.test(cel) && cel.length <= 10_240, 'a CEL expression of at most 10 KiB')),
 });
 
-export type PluginProps = z.output<typeof SHAPE>;
-
-/** The directories that every plugin needs. The kubelet is told socket paths, so they are the same on both sides. */
-export function pluginDirectories({ kubeletRoot, driverName, cdiRoot }: PluginProps): Record<string, string> {
-  return {
-    'plugins-registry': posix.join(kubeletRoot, 'plugins_registry'),
-    ...Object.fromEntries(
-      driverName.map((driver, index) => [
-        index === 0 ? 'plugin' : `plugin-${index}`,
-        posix.join(kubeletRoot, 'plugins', driver),
-      ]),
-    ),
-    cdi: cdiRoot,
-  };
-}
+export const pluginProps = rules(
+  is.object<PluginProps>(
+    {
+      ...driverFields,
+      ...containerFields,
+      ...servingFields,
+      name: is.dnsLabel,
+      namespace: is.dnsLabel,
+      image,
+      serviceAccount,
+      deviceClass: z.union([is.boolean, deviceClass, z.array(deviceClass)], 'true, { name, selectors } or a list of those'),
+      initContainers: z.array(initContainer),
+      extraContainers: z.array(extraContainer),
+      kubeletRoot: path,
+      cdiRoot: path,
+      nodeSelector: is.labels,
+      affinity,
+      tolerations: z.array(toleration),
+      priorityClassName: is.objectName,
+      imagePullSecrets: z.array(is.objectName),
+    },
+    ['name', 'kubeVersion', 'driverName', 'namespace', 'image'],
+  ),
+  checkDriver,
+  checkIdentity,
+  checkDeviceClasses,
+  checkContainers,
+);
 
 export function selectorOf({ name }: PluginProps): Record<string, string> {
   return { 'app.kubernetes.io/name': name, 'app.kubernetes.io/component': 'kubelet-plugin' };
 }
 
-export const PLUGIN_PROPS = SHAPE.check(
-  z.superRefine((props, context) => {
-    const refuse = (path: (string | number)[], message: string): void =>
-      context.addIssue({ code: 'custom', path, message });
-    if (props.serviceAccount && props.serviceAccount.namespace !== props.namespace) {
-      refuse(
-        ['serviceAccount', 'namespace'],
-        `is "${props.serviceAccount.namespace}", but a pod can use only an account of its own namespace. Give one in "${props.namespace}".`,
-      );
+/** The classes with their defaults. `true` stands for one class for each driver. */
+export function deviceClassesOf({ deviceClass, driverName: drivers }: PluginProps): Required<DraDeviceClass>[] {
+  const given: DraDeviceClass[] = deviceClass === true ? drivers.map((driverName) => ({ driverName })) : [deviceClass || []].flat();
+  const onlyDriver = (drivers.length === 1 && drivers[0]) || '';
+  return given.map(({ driverName = onlyDriver, name = driverName, selectors = [] }) => ({ driverName, name, selectors }));
+}
+
+function checkIdentity(props: PluginProps, refuse: Refuse): void {
+  if (props.serviceAccount && props.serviceAccount.namespace !== props.namespace) {
+    const message = `A pod can use only a ServiceAccount of its own namespace. Give one in "${props.namespace}".`;
+    refuse(['serviceAccount', 'namespace'], message);
+  }
+  for (const [key, value] of Object.entries(selectorOf(props))) {
+    if ((props.labels?.[key] ?? value) !== value) {
+      refuse(['labels', key], `This label selects the pods, and must be "${value}". Remove it.`);
     }
-    for (const [key, value] of Object.entries(selectorOf(props))) {
-      if ((props.labels?.[key] ?? value) !== value)
-        refuse(['labels', key], `selects the pods, and must be "${value}". Remove it.`);
+  }
+}
+
+function checkDeviceClasses(props: PluginProps, refuse: Refuse): void {
+  deviceClassesOf(props).forEach(({ name, driverName }, index, all) => {
+    const at = isRecord(props.deviceClass) ? ['deviceClass'] : ['deviceClass', index];
+    if (!props.driverName.includes(driverName)) {
+      refuse([...at, 'driverName'], `The class needs a driver of this plugin. Give ${props.driverName.join(' or ')}.`);
+    } else if (all.findIndex((other) => other.name === name) < index) {
+      refuse([...at, 'name'], `Another class is called ${name}. Give each its own name.`);
     }
-    const taken = new Set(Object.values(pluginDirectories(props)));
-    props.hostPaths.forEach(({ path, mountPath = path }, index) => {
-      if (taken.has(mountPath))
-        refuse(['hostPaths', index], `mounts ${mountPath} a second time. Remove it, or give another mountPath.`);
-      taken.add(mountPath);
+  });
+}
+
+function checkContainers(props: PluginProps, refuse: Refuse): void {
+  const placed = (list: 'initContainers' | 'extraContainers'): [Path, DraPluginContainer][] =>
+    (props[list] ?? []).map((container, index) => [[list, index], container]);
+  const main: [Path, DraPluginContainer] = [[], { ...props, name: MAIN_CONTAINER }];
+  // The containers of a pod share one set of names, and one network.
+  const taken = new Set<string>();
+  const take = (at: Path, what: string): void => {
+    if (taken.has(what)) refuse(at, `The pod already has ${what}. Give another.`);
+    taken.add(what);
+  };
+  for (const [at, container] of [main, ...placed('initContainers'), ...placed('extraContainers')]) {
+    take([...at, 'name'], `a container called ${container.name}`);
+    container.ports?.forEach(({ containerPort, protocol = 'TCP', name }, index) => {
+      take([...at, 'ports', index, 'containerPort'], `the ${protocol} port ${containerPort}`);
+      if (name) take([...at, 'ports', index, 'name'], `a port called ${name}`);
     });
-  }),
-);
+    const refuseInside: Refuse = (inner, message) => refuse([...at, ...inner], message);
+    checkMounts(container, Object.values(pluginDirectories(props)), refuseInside);
+    checkProbePorts(container, refuseInside);
+  }
+}
+
+function checkMounts(container: DraPluginContainer, ownDirectories: readonly string[], refuse: Refuse): void {
+  const checkPropagation = (at: Path, propagation: string | undefined): void => {
+    if (propagation !== 'Bidirectional' || container.privileged) return;
+    refuse(at, 'Only a privileged container can propagate mounts to the node. Set privileged, or use HostToContainer.');
+  };
+  checkPropagation(['pluginMountPropagation'], container.pluginMountPropagation);
+  const mounted = new Set(ownDirectories);
+  container.hostPaths?.forEach(({ path, mountPath = path, mountPropagation }, index) => {
+    if (mounted.has(mountPath)) {
+      refuse(['hostPaths', index], `This mounts ${mountPath} a second time. Remove it, or give another mountPath.`);
+    }
+    mounted.add(mountPath);
+    checkPropagation(['hostPaths', index, 'mountPropagation'], mountPropagation);
+  });
+}
+
+/** The API server accepts an unknown port name, and the probe then never works. */
+function checkProbePorts(container: DraPluginContainer, refuse: Refuse): void {
+  for (const kind of ['startupProbe', 'livenessProbe', 'readinessProbe'] as const) {
+    const port = (container[kind]?.httpGet ?? container[kind]?.tcpSocket)?.port;
+    if (typeof port === 'string' && !container.ports?.some(({ name }) => name === port)) {
+      refuse([kind], `The container has no port called ${port}. Add it to ports, or give a number.`);
+    }
+  }
+}

@@ -1,10 +1,12 @@
 // Grants for DRA's control plane. Servers before Kubernetes 1.36 accept the granular rules, and never ask for them.
 import { Construct } from 'constructs';
 import * as z from 'zod/mini';
+import * as is from '../../settings/schemas';
+import { validProps } from '../../settings/validate';
 import { CLAIM_STATUS_RULE, deviceStatusRules, DRA_GROUP } from '../dra/api';
 import { addGrant } from '../rbac';
-import { NamedProps, Subject } from '../types';
-import { dnsLabel, driverName, NAMED_PROPS, nonEmpty, subject, validate } from '../validate';
+import { driverNames, namedFields, subject } from '../schemas';
+import { NamedProps, PlainSubject, Subject } from '../types';
 
 export interface GrantProps extends NamedProps {
   /** Who gets the grant. */
@@ -23,18 +25,21 @@ export interface DeviceStatusGrantProps extends GrantProps {
   readonly namespace?: string;
 }
 
-const GRANT = z.strictObject({ ...NAMED_PROPS, subjects: nonEmpty(subject, 'Name who gets the grant.') });
-const DEVICE_STATUS_PROPS = z.extend(GRANT, {
-  driverName,
-  nodes: z.enum(['arbitrary', 'associated']),
-  namespace: z.optional(dnsLabel),
-});
+type ValidGrant = NamedProps & { subjects: readonly PlainSubject[] };
+type ValidDeviceStatusGrant = ValidGrant & Pick<DeviceStatusGrantProps, 'nodes' | 'namespace'> & { driverName: readonly string[] };
+
+const grantFields = { ...namedFields, subjects: is.nonEmptyList(subject) };
+const GRANT = is.object<ValidGrant>(grantFields, ['name', 'subjects']);
+const DEVICE_STATUS_PROPS = is.object<ValidDeviceStatusGrant>(
+  { ...grantFields, driverName: driverNames, nodes: z.enum(['arbitrary', 'associated']), namespace: is.dnsLabel },
+  ['name', 'subjects', 'driverName', 'nodes'],
+);
 
 /** Lets a scheduler allocate and reserve claims. It has no namespace, since the server checks it cluster-wide. */
 export class ResourceClaimBindingGrant extends Construct {
   constructor(scope: Construct, id: string, props: GrantProps) {
     super(scope, id);
-    addGrant(this, validate('ResourceClaimBindingGrant', this, GRANT, props), [
+    addGrant(this, validProps('ResourceClaimBindingGrant', this, GRANT, props), [
       CLAIM_STATUS_RULE,
       { apiGroups: [DRA_GROUP], resources: ['resourceclaims/binding'], verbs: ['update', 'patch'] },
     ]);
@@ -45,7 +50,7 @@ export class ResourceClaimBindingGrant extends Construct {
 export class DeviceStatusGrant extends Construct {
   constructor(scope: Construct, id: string, props: DeviceStatusGrantProps) {
     super(scope, id);
-    const valid = validate('DeviceStatusGrant', this, DEVICE_STATUS_PROPS, props);
+    const valid = validProps('DeviceStatusGrant', this, DEVICE_STATUS_PROPS, props);
     addGrant(this, valid, deviceStatusRules(valid.driverName, valid.nodes));
   }
 }
@@ -54,7 +59,7 @@ export class DeviceStatusGrant extends Construct {
 export class ResourcePoolStatusGrant extends Construct {
   constructor(scope: Construct, id: string, props: GrantProps) {
     super(scope, id);
-    addGrant(this, validate('ResourcePoolStatusGrant', this, GRANT, props), [
+    addGrant(this, validProps('ResourcePoolStatusGrant', this, GRANT, props), [
       {
         apiGroups: [DRA_GROUP],
         resources: ['resourcepoolstatusrequests'],

@@ -1,13 +1,14 @@
 // Grants that let kubelets ask for credentials on behalf of their pods.
 import { Construct } from 'constructs';
-import * as z from 'zod/mini';
+import { DNS_NAME, whole } from '../../manifest/syntax';
+import * as is from '../../settings/schemas';
+import { validProps } from '../../settings/validate';
 import { addGrant } from '../rbac';
-import { NamedProps, Subject } from '../types';
-import { DNS_NAME } from '../../manifest/syntax';
-import { dnsLabel, dnsName, matching, NAMED_PROPS, nonEmpty, subject, validate } from '../validate';
+import { namedFields, subject } from '../schemas';
+import { NamedProps, PlainSubject, Subject } from '../types';
 import { SIGNER_GROUP, SIGNER_VERB } from './signer';
 
-/** Which kubelets may ask, and for which accounts. */
+/** Which kubelets may ask, and for which ServiceAccounts. */
 export interface KubeletGrantProps extends NamedProps {
   /**
    * The kubelets that may ask. One kubelet is the User `system:node:NAME`.
@@ -15,13 +16,13 @@ export interface KubeletGrantProps extends NamedProps {
    */
   readonly subjects?: readonly Subject[];
   /**
-   * Limits the grant to accounts in this namespace.
+   * Limits the grant to ServiceAccounts in this namespace.
    * @default - every namespace
    */
   readonly namespace?: string;
   /**
-   * Limits the grant to accounts with these names.
-   * @default - every account
+   * Limits the grant to ServiceAccounts with these names.
+   * @default - every ServiceAccount
    */
   readonly serviceAccountNames?: readonly string[];
 }
@@ -36,36 +37,36 @@ export interface PodCertificateSignerGrantProps extends KubeletGrantProps {
   readonly signerNames: readonly string[];
 }
 
-const KUBELET_GRANT = z.strictObject({
-  ...NAMED_PROPS,
-  subjects: z._default(nonEmpty(subject, 'Name a kubelet, or leave it out for all.'), [
-    { kind: 'Group', name: 'system:nodes' },
-  ]),
-  namespace: z.optional(dnsLabel),
+type Valid<Props> = Omit<Props, 'subjects'> & { readonly subjects?: readonly PlainSubject[] };
+
+const ALL_KUBELETS: readonly PlainSubject[] = [{ kind: 'Group', name: 'system:nodes' }];
+
+const kubeletFields = {
+  ...namedFields,
+  subjects: is.nonEmptyList(subject),
+  namespace: is.dnsLabel,
   // RBAC reads an empty list as "all", which is hardly what an empty list here would mean.
-  serviceAccountNames: z.optional(nonEmpty(dnsName(), 'Name an account, or leave it out for all.')),
-});
+  serviceAccountNames: is.nonEmptyList(is.objectName),
+};
 
-const AUDIENCE_PROPS = z.extend(KUBELET_GRANT, {
-  audiences: nonEmpty(
-    matching('\\*|[^*\\s]+', 'one whole audience, or "*" for all: RBAC has no patterns'),
-    'Name an audience.',
-  ),
-});
+const audience = is.text(/^(\*|[^*\s]+)$/, 'one whole audience, or "*" for all: RBAC has no patterns');
+const AUDIENCE_PROPS = is.object<Valid<KubeletTokenAudienceGrantProps>>(
+  { ...kubeletFields, audiences: is.nonEmptyList(audience) },
+  ['name', 'audiences'],
+);
 
-const SIGNER_PROPS = z.extend(KUBELET_GRANT, {
-  signerNames: nonEmpty(
-    matching(`${DNS_NAME}/${DNS_NAME}`, 'a signer such as "example.com/workload"'),
-    'Name a signer.',
-  ),
-});
+const signer = is.text(new RegExp(whole(`${DNS_NAME}/${DNS_NAME}`)), 'a signer such as "example.com/workload"');
+const SIGNER_PROPS = is.object<Valid<PodCertificateSignerGrantProps>>(
+  { ...kubeletFields, signerNames: is.nonEmptyList(signer) },
+  ['name', 'signerNames'],
+);
 
 /** Lets kubelets request tokens for audiences that no pod's spec names, as an image credential provider needs. */
 export class KubeletTokenAudienceGrant extends Construct {
   constructor(scope: Construct, id: string, props: KubeletTokenAudienceGrantProps) {
     super(scope, id);
-    const valid = validate('KubeletTokenAudienceGrant', this, AUDIENCE_PROPS, props);
-    addGrant(this, valid, [
+    const valid = validProps('KubeletTokenAudienceGrant', this, AUDIENCE_PROPS, props);
+    addGrant(this, { ...valid, subjects: valid.subjects ?? ALL_KUBELETS }, [
       {
         apiGroups: [''],
         resources: valid.audiences,
@@ -80,8 +81,8 @@ export class KubeletTokenAudienceGrant extends Construct {
 export class PodCertificateSignerGrant extends Construct {
   constructor(scope: Construct, id: string, props: PodCertificateSignerGrantProps) {
     super(scope, id);
-    const valid = validate('PodCertificateSignerGrant', this, SIGNER_PROPS, props);
-    addGrant(this, valid, [
+    const valid = validProps('PodCertificateSignerGrant', this, SIGNER_PROPS, props);
+    addGrant(this, { ...valid, subjects: valid.subjects ?? ALL_KUBELETS }, [
       {
         apiGroups: [SIGNER_GROUP],
         resources: valid.signerNames.map((name) => name.replace('/', ':')),

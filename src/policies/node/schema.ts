@@ -1,79 +1,84 @@
 import * as z from 'zod/mini';
-import { DNS_LABEL, DNS_NAME, KEY } from '../../manifest/syntax';
-import { dnsLabel, dnsName, expecting, labelKey, labelValue, matching, mode, NAMED_PROPS } from '../validate';
+import { DNS_NAME, KEY, whole } from '../../manifest/syntax';
+import { Refuse, rule } from '../../settings/kubernetes-schemas';
+import * as is from '../../settings/schemas';
+import { Fields } from '../../settings/schemas';
+import { NamedProps } from '../types';
 import { isReservedLabel } from './kubelet-labels';
 import { customResourceSuffix } from './own-custom-resources';
-import { NodeAgentWrites } from './writes';
+import type * as Writes from './writes';
 
-const keyOrPrefix = matching(
-  `${KEY}|${DNS_NAME}/([A-Za-z0-9][-\\w.]*)?\\*`,
-  'a key such as "example.com/name", or a prefix with its whole domain such as "example.com/*"',
-  317,
-);
-
-const nodeLabel = keyOrPrefix.check(
-  z.refine((key) => !isReservedLabel(key), {
-    error: ({ input }) =>
-      `is "${input}", which reaches labels that Kubernetes keeps even from a kubelet, so that scheduling can trust them. ` +
-      'Use a domain of your own, or have an administrator set the label.',
-  }),
-);
-
-const ALLOW_LISTS = expecting('what it may change, such as { annotations: ["example.com/*"] }');
-const allowList = z.optional(z.array(keyOrPrefix));
-
+const KEY_OR_PREFIX = new RegExp(whole(`${KEY}|${DNS_NAME}/([A-Za-z0-9][-\\w.]*)?\\*`));
 const FIELD = '[A-Za-z_][-\\w]*(\\.[A-Za-z_][-\\w]*)*';
+/** Other props open these groups, and a request must meet one policy only. */
+const GROUPS_WITH_PROPS = ['events.k8s.io', 'resource.k8s.io'];
 
-const customResource = z
-  .strictObject({
-    group: matching(
-      `(?!(events|resource)\\.k8s\\.io$)${DNS_LABEL}\\.${DNS_NAME}`,
-      'a group such as "example.com"',
-      253,
-    ),
-    resource: dnsLabel,
-    name: z.optional(matching('[-.a-z0-9]*\\{node\\}[-.a-z0-9]*', 'a name with "{node}" in it')),
-    label: z.optional(labelKey),
-    field: z.optional(matching(`${FIELD}(\\[\\]\\.${FIELD})?`, 'a path such as "spec.nodeName"')),
-  })
-  .check(z.refine(({ name, label, field }) => name || label || field, 'has no tie. Give a name, label or field.'));
+const keyOrPrefix = is.text(
+  (key) => key.length <= 317 && KEY_OR_PREFIX.test(key),
+  'a key such as "example.com/name", or a prefix with its whole domain such as "example.com/*"',
+);
+const allowList = z.array(keyOrPrefix);
 
-export const POLICY_NAMES_FIT = z.refine<NodeAgentWrites & { name: string }>(
-  ({ name, customResources = [] }) =>
-    customResources.every((each) => `${name}-${customResourceSuffix(each)}`.length <= 253),
-  { path: ['name'], error: 'is too long for the policies of customResources. Shorten it.' },
+const nodeLabel = rule(
+  keyOrPrefix,
+  (key) => !isReservedLabel(key),
+  'This reaches labels that Kubernetes keeps even from a kubelet, so that scheduling can trust them. ' +
+    'Use a domain of your own, or have an administrator set the label.',
 );
 
-export const NODE_AGENT_PROPS = {
-  ...NAMED_PROPS,
-  labels: z.optional(
-    z.record(
-      labelKey,
-      labelValue,
-      expecting('a map of labels for the generated objects. Those that the agent may set go in node.labels'),
-    ),
+const customResource = rule(
+  is.object<Writes.NodeCustomResource>(
+    {
+      group: is.text(
+        (group) => is.isSubdomain(group) && group.includes('.') && !GROUPS_WITH_PROPS.includes(group),
+        `an API group such as "example.com", other than ${GROUPS_WITH_PROPS.join(' and ')}`,
+      ),
+      resource: is.dnsLabel,
+      name: is.text(/^[-.a-z0-9]*\{node\}[-.a-z0-9]*$/, 'a name with "{node}" in it once, such as "features-for-{node}"'),
+      label: is.labelKey,
+      field: is.text(
+        new RegExp(whole(`${FIELD}(\\[\\]\\.${FIELD})?`)),
+        'a path such as "spec.nodeName" or "status.nodes[].name"',
+      ),
+    },
+    ['group', 'resource'],
   ),
-  mode,
-  node: z.optional(
-    z.strictObject(
-      {
-        annotations: allowList,
-        labels: z.optional(z.array(nodeLabel)),
-        statusResources: allowList,
-        conditions: allowList,
-        removeTaints: allowList,
-      },
-      ALLOW_LISTS,
-    ),
+  ({ name, label, field }) => Boolean(name ?? label ?? field),
+  'Nothing ties this resource to a node. Give a name, a label or a field.',
+);
+
+export const agentFields: Fields<Writes.NodeAgentWrites & Pick<NamedProps, 'labels'>> = {
+  labels: z.record(
+    is.labelKey,
+    is.labelValue,
+    is.expecting('a map of labels for the generated objects. Those that the agent may set go in node.labels'),
   ),
-  pods: z.optional(
-    z.strictObject({ annotations: allowList, conditions: allowList, ownLabels: allowList }, ALLOW_LISTS),
+  node: is.object<Writes.OwnNodeWrites>({
+    annotations: allowList,
+    labels: z.array(nodeLabel),
+    statusResources: allowList,
+    conditions: allowList,
+    removeTaints: allowList,
+  }),
+  pods: is.object<Writes.OwnPodWrites>({ annotations: allowList, conditions: allowList, ownLabels: allowList }),
+  events: z.union(
+    [is.boolean, is.object<Writes.OwnEventWrites>({ namespaces: z.array(is.dnsLabel) }, ['namespaces'])],
+    'true, false or { namespaces }',
   ),
-  events: z.optional(
-    z.union([z.boolean(), z.strictObject({ namespaces: z.array(dnsLabel) })], 'is not valid. Give true, false or { namespaces }.'),
-  ),
-  customResources: z.optional(z.array(customResource)),
-  workloads: z.optional(
-    z.union([z.boolean(), z.strictObject({ labels: allowList, secrets: z.optional(z.array(dnsName())) })]),
+  customResources: z.array(customResource),
+  workloads: z.union(
+    [is.boolean, is.object<Writes.OwnWorkloadWrites>({ labels: allowList, secrets: z.array(is.objectName) })],
+    'true, false or { labels, secrets }',
   ),
 };
+
+/** Each custom resource gets a policy that is named after it. */
+export function checkCustomResources({ name, customResources = [] }: Writes.NodeAgentWrites & NamedProps, refuse: Refuse): void {
+  customResources.map(customResourceSuffix).forEach((suffix, index, all) => {
+    const path = ['customResources', index];
+    if (all.indexOf(suffix) < index) refuse(path, 'This resource is listed twice. Put all of its ties in one entry.');
+    if (`${name}-${suffix}`.length > 253) {
+      refuse(path, "Its policy's name would have more than 253 characters. Shorten the construct's name prop.");
+    }
+  });
+}

@@ -1,5 +1,5 @@
 import { DraKubeletPlugin, DraKubeletPluginPolicy } from '../../../../src/policies';
-import { Cluster, DRA_APIS, OTHER, OWN } from '../support/cluster';
+import { Cluster, DRA_APIS, OTHER, OWN, podSpec } from '../support/cluster';
 import { deviceRequest, draPath, DRIVER, OTHER_DRIVER, selectNodes, slice } from '../support/dra-objects';
 import { aboutNode, condition, event, EVENTS, forbiddenWrites, OWN_NODE, OWN_POD } from '../support/node-writes';
 import {
@@ -205,6 +205,21 @@ export function draPluginSuite(cluster: Cluster) {
         nodeSelector: { gpu: 'true' },
         tolerations: [{ operator: 'Exists' }],
         imagePullSecrets: ['registry'],
+        workloads: true,
+        customResources: [{ group: 'coordination.k8s.io', resource: 'leases', name: '{node}' }],
+        pluginMountPropagation: 'Bidirectional',
+        ports: [{ name: 'metrics', containerPort: 8080 }],
+        startupProbe: { grpc: { port: 51515, service: 'liveness' }, failureThreshold: 600 },
+        livenessProbe: { httpGet: { port: 'metrics' } },
+        initContainers: [{ name: 'wait', hostPaths: [{ path: '/run', mountPropagation: 'HostToContainer' }] }],
+        extraContainers: [{ name: 'fabric', readinessProbe: { exec: { command: ['true'] } } }],
+        affinity: {
+          nodeAffinity: {
+            requiredDuringSchedulingIgnoredDuringExecution: {
+              nodeSelectorTerms: [{ matchExpressions: [{ key: 'gpu', operator: 'Exists' }] }],
+            },
+          },
+        },
       });
       for (const [name, mode] of [
         ['alone', 'deny'],
@@ -300,6 +315,11 @@ export function draPluginSuite(cluster: Cluster) {
       'pod annotation': patch(OWN_POD, annotations({ [`${DRIVER}/a`]: 'b' })),
       'pod condition': strategic(patch(`${OWN_POD}/status`, condition(`${DRIVER}/ready`))),
       event: post(EVENTS, event(aboutNode(OWN))),
+      'custom resource': post('/apis/coordination.k8s.io/v1/namespaces/dra/leases', { metadata: { name: OWN } }),
+      workload: post('/apis/batch/v1/namespaces/dra/jobs', {
+        metadata: { name: 'new' },
+        spec: { template: { spec: podSpec({ nodeName: OWN, restartPolicy: 'Never' }) } },
+      }),
     };
     expectAll(await attempt(cluster.plane, table, tokens.existing), 'allowed');
     expectAll(await attempt(cluster.plane, table, tokens.plugin), 'rbac');
