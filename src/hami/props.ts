@@ -89,7 +89,7 @@ export interface HamiProps {
   readonly mockDevicePlugin?: boolean | MockDevicePluginProps;
   /** The accelerator vendors. */
   readonly devices?: DevicesProps;
-  /** The policies that confine the plugins to their own node. */
+  /** The policies that confine HAMi's ServiceAccounts. */
   readonly admissionPolicies?: AdmissionPoliciesProps;
   /**
    * Whether to generate ServiceMonitors for the Prometheus Operator.

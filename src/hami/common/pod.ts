@@ -1,5 +1,6 @@
 import type * as k8s from '../../../imports/k8s';
 import { quantities, scalar } from '../../kube/values';
+import { defined } from '../../util/data';
 import { WEBHOOK_OPT_OUT } from '../names';
 import type { EnvVar, Plain, StringMap, UpdateStrategy } from '../../settings/kubernetes-types';
 import type { Container, Pod } from './resolve';
@@ -100,7 +101,7 @@ export function podTemplate(
       imagePullSecrets: unlessEmpty(pod.pullSecrets.map((name) => ({ name }))),
       nodeSelector: unlessEmpty(pod.nodeSelector),
       tolerations: unlessEmpty(pod.tolerations),
-      affinity: unlessEmpty(pod.affinity),
+      affinity: unlessEmpty({ ...defined(spec.affinity), ...pod.affinity }),
     },
   };
 }

@@ -62,7 +62,7 @@ export interface PodProps {
   readonly tolerations?: readonly Toleration[];
   /**
    * The pods' affinity. Each of its three parts replaces the default of that part.
-   * @default - scheduler pods prefer different nodes
+   * @default - the scheduler and the Jobs prefer nodes without a plugin, and scheduler pods prefer different nodes
    */
   readonly affinity?: Affinity;
   /**

@@ -2,7 +2,7 @@ import type { OptIn } from '../common/props';
 
 export interface AdmissionPoliciesProps {
   /**
-   * Whether policies confine the plugins to their own node.
+   * Whether policies confine the plugins to their own node, and the scheduler and certgen to the writes that they need.
    * @default - true from Kubernetes 1.30
    */
   readonly enabled?: boolean;

@@ -1,4 +1,5 @@
 import { KUBE_SINCE } from '../../manifest/kube-version';
+import { awayFromNodes, NodeAffinity } from '../common/placement';
 import type { NodeAgent } from '../common/resolve';
 import type { Context } from '../context';
 import { schedulerSettings } from '../scheduler/settings';
@@ -9,6 +10,8 @@ export interface Platform {
   /** The Pod Security level of the Namespace, if it is generated. */
   readonly namespaceLevel?: 'privileged' | 'restricted';
   readonly policyMode?: NonNullable<AdmissionPoliciesProps['mode']>;
+  /** The default node affinity of the pods that are not node agents. */
+  readonly awayFromAgents?: NodeAffinity;
   readonly openshift?: { readonly sccName: string; readonly createScc: boolean };
   readonly selinux?: { readonly type: string; readonly level: string };
 }
@@ -30,6 +33,7 @@ export function resolvePlatform(context: Context, { agents }: { agents: readonly
   return {
     namespaceLevel: general.createNamespace ? (needsHost ? 'privileged' : 'restricted') : undefined,
     policyMode: resolvePolicyMode(context, agents.length > 0),
+    awayFromAgents: awayFromNodes(agents.map(({ pod }) => pod.nodeSelector)),
     openshift: resolveOpenShift(context),
     selinux: selinux.enabled ? selinux : undefined,
   };
@@ -39,8 +43,8 @@ function resolvePolicyMode(context: Context, hasAgents: boolean): Platform['poli
   const { report, kube } = context;
   const given = context.given(admissionPolicySettings);
   if (given.enabled === false) return void report.unused('admissionPolicies', given, 'the policies are switched off');
-  if (!hasAgents) return void report.unused('admissionPolicies', given, 'there is no plugin to confine');
   if (kube.minor >= KUBE_SINCE.admissionPolicies) return context.settings(admissionPolicySettings).mode;
+  if (!hasAgents) return void report.unused('admissionPolicies', given, `${kube.tag} has no admission policies`);
 
   const cause = `Admission policies need Kubernetes 1.${KUBE_SINCE.admissionPolicies}, and this is ${kube.tag}`;
   const fix = `Upgrade the cluster, or set ${report.name('admissionPolicies.enabled')} to false.`;

@@ -1,4 +1,4 @@
-import type { Affinity } from '../../settings/kubernetes-types';
+import { awayFromPluginPods, PodTerm } from '../common/placement';
 import * as workload from '../common/resolve';
 import { hamiImage } from '../common/resolve-image';
 import type { OwnSettings } from '../common/settings';
@@ -46,21 +46,13 @@ const GENERATED: workload.Generated = {
 };
 
 /** Preferred only, so that replicas and rollouts still fit on a single node. */
-const SPREAD_REPLICAS: Affinity = {
-  podAntiAffinity: {
-    preferredDuringSchedulingIgnoredDuringExecution: [
-      {
-        weight: 100,
-        podAffinityTerm: {
-          labelSelector: {
-            matchExpressions: [
-              { key: 'app.kubernetes.io/component', operator: 'In', values: [COMPONENT_LABELS.scheduler] },
-            ],
-          },
-          topologyKey: 'kubernetes.io/hostname',
-        },
-      },
-    ],
+const SPREAD_REPLICAS: PodTerm = {
+  weight: 100,
+  podAffinityTerm: {
+    labelSelector: {
+      matchExpressions: [{ key: 'app.kubernetes.io/component', operator: 'In', values: [COMPONENT_LABELS.scheduler] }],
+    },
+    topologyKey: 'kubernetes.io/hostname',
   },
 };
 
@@ -74,7 +66,7 @@ export function resolveScheduler(context: Context): Scheduler {
     // A scheduler outside the pod needs this listener moved, and then nothing of ours dials it.
     ...(kubeScheduler && { '--extender-bind': 'scheduler.extenderPort' }),
   });
-  const affinity = { ...(replication.leaderElection && SPREAD_REPLICAS), ...settings.affinity };
+  const affinity = { ...awayFromPluginPods(context.names, replication.leaderElection ? [SPREAD_REPLICAS] : []), ...settings.affinity };
   const containers = [...(kubeScheduler ? [kubeScheduler] : []), extender];
   checkGpuPolicy(context);
   checkExtenderTimeout(context);

@@ -7,8 +7,10 @@ import type { HamiScheduler } from '../members';
 import type { ConfigFile } from '../common/config-file';
 import { addDeviceConfig, DEVICE_CONFIG_MOUNT } from '../devices/device-config';
 import { madeElsewhere } from '../common/objects';
+import { confineController } from '../common/confinement';
 import { configVolume, podTemplate, restrictedPod, scalar, strategy } from '../common/pod';
 import { WorkloadConstruct } from '../common/workload';
+import { SCHEDULER_POLICIES } from './confinement';
 import { extenderContainer, TLS_MOUNT } from './extender';
 import { addSchedulerConfig, kubeSchedulerContainer, SCHEDULER_CONFIG_VOLUME } from './kube-scheduler';
 import { addNetworkPolicy } from './network-policy';
@@ -37,6 +39,7 @@ export class Scheduler extends WorkloadConstruct<Installation> implements HamiSc
       account: scheduler.account,
     });
     grantSchedulerPermissions(this.identity, installation);
+    confineController(this.objects, this.identity, this.name, SCHEDULER_POLICIES);
     this.deviceConfig = addDeviceConfig(this.objects, names.deviceConfig, devices.rawConfig ?? devices.config);
     this.ports = { webhook: scheduler.port, metrics: scheduler.metrics.port };
     this.service = addSchedulerService(this.objects);
@@ -69,6 +72,7 @@ export class Scheduler extends WorkloadConstruct<Installation> implements HamiSc
       topologySpreadConstraints: unlessEmpty(
         scheduler.topologySpreadConstraints.map((one) => ({ labelSelector: { matchLabels: this.podLabels }, ...one })),
       ),
+      affinity: { nodeAffinity: installation.platform.awayFromAgents },
       hostNetwork: hostNetwork || undefined,
       securityContext: {
         ...restrictedPod(platform.openshift ? undefined : USER),

@@ -4,10 +4,12 @@ import { ManifestObject } from '../../kube/objects';
 import type { CertgenTls } from './resolve';
 import type { HamiService } from '../members';
 import { sha256 } from '../common/config-file';
+import { confineController } from '../common/confinement';
 import type { Objects } from '../common/objects';
 import { container, podTemplate, RESTRICTED_CONTAINER, restrictedPod } from '../common/pod';
 import { allow, Identity } from '../common/rbac';
 import { flags } from '../common/text';
+import { onlyCaBundle, onlyItsSecret } from './confinement';
 import type { Installation } from './needs';
 
 const HASH_LENGTH = 8;
@@ -36,6 +38,8 @@ class HashNamedJob extends ManifestObject {
 export function addCertgen(objects: Objects<Installation>, tls: CertgenTls, service: HamiService): void {
   const { names, namespace, webhook } = objects.installation;
   const identity = new Identity(objects, { name: names.certgen, existing: false });
+  const policies = [onlyItsSecret(namespace, tls.secretName), ...(webhook ? [onlyCaBundle(names.webhook)] : [])];
+  confineController(objects, identity, names.certgen, policies);
   const addJob = (task: string, options: Parameters<typeof flags>[0]): void => {
     const args = [task, ...flags({ ...options, '--namespace': namespace, '--secret-name': tls.secretName })];
     const template = podTemplate(
@@ -45,6 +49,7 @@ export function addCertgen(objects: Objects<Installation>, tls: CertgenTls, serv
       {},
       {
         restartPolicy: 'OnFailure',
+        affinity: { nodeAffinity: objects.installation.platform.awayFromAgents },
         securityContext: restrictedPod(tls.runAsUser),
         containers: [container(tls.container, { name: task, args, securityContext: RESTRICTED_CONTAINER })],
       },

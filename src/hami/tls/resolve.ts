@@ -1,6 +1,7 @@
 import { createHash, X509Certificate } from 'node:crypto';
 import { hostOf, serviceHost } from '../../util/addresses';
 import { unique } from '../../util/data';
+import { awayFromPluginPods } from '../common/placement';
 import { Container, Pod, resolveContainer, resolvePod } from '../common/resolve';
 import { resolveImage } from '../common/resolve-image';
 import type { Context } from '../context';
@@ -70,6 +71,7 @@ function resolveCertgen(context: Context, hosts: readonly string[], hasWebhook: 
   const image = resolveImage(context, 'tls', CERTGEN_SOURCES, settings.image);
   const decisive = hasWebhook && !erasesMatchConditions(image) ? OLD_CERTGEN : undefined;
   const container = resolveContainer(context, 'tls', settings, { ...image, decisive });
+  const affinity = { ...awayFromPluginPods(names), ...settings.affinity };
   const extraHosts = hosts.filter((host) => host !== '127.0.0.1').sort();
   // certgen never reissues a Secret, so other names need another Secret.
   const suffix =
@@ -80,7 +82,7 @@ function resolveCertgen(context: Context, hosts: readonly string[], hasWebhook: 
     caKey: 'ca',
     extraHosts,
     container,
-    pod: resolvePod(context, 'tls', settings, [container]),
+    pod: resolvePod(context, 'tls', { ...settings, affinity }, [container]),
     runAsUser: resolveJobUser(context),
   };
 }

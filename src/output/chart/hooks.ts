@@ -12,7 +12,9 @@ export function asHookIfCertgen(object: KubeObject, names: Names): KubeObject {
   const { name, annotations = {} } = object.metadata;
   const isJob = object.kind === 'Job';
   const isRight = name === names.certgen && /^(ServiceAccount|(Cluster)?Role(Binding)?)$/.test(object.kind);
-  if (!isJob && !isRight) return object;
+  // A policy names the Secret, so one left from the last release could deny the new Job.
+  const isPolicy = name.startsWith(`${names.certgen}-`) && object.kind.startsWith('ValidatingAdmissionPolicy');
+  if (!isJob && !isRight && !isPolicy) return object;
 
   const { spec } = object as { spec?: { template: { spec: { containers: { name: string }[] } } } };
   const task = spec?.template.spec.containers.some((container) => container.name === 'create') ? 'create' : 'patch';

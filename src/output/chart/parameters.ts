@@ -1,5 +1,6 @@
 import { ALL_SETTINGS } from '../../hami/all-settings';
 import type { Image } from '../../hami/common/images';
+import type { NodeAffinity } from '../../hami/common/placement';
 import type { Container, Pod } from '../../hami/common/resolve';
 import { COMPONENT_LIST, Installation } from '../../hami/installation';
 import { disruptionBudgetOf } from '../../hami/scheduler/resolve-replicas';
@@ -64,7 +65,7 @@ export class Parameters {
       ...swapped,
       namespace,
       hamiVersion: placeholders.text(`(default ${goString(hamiVersion)} ${inTag})`),
-      platform: { ...swapped.platform, namespaceLevel: undefined },
+      platform: { ...swapped.platform, namespaceLevel: undefined, awayFromAgents: this.awayFromAgents() },
       scheduler: { ...swapped.scheduler, replicas, disruptionBudget },
     };
   }
@@ -82,6 +83,15 @@ export class Parameters {
       replicas: this.placeholders.field(REPLICAS_STAND_IN, { key, json: `int ${replicas}` }),
       disruptionBudget: leaderElection ? disruptionBudgetOf(props.scheduler) : undefined,
     };
+  }
+
+  /** The scheduler and the Jobs avoid the nodes that the plugins select at install time. */
+  private awayFromAgents(): NodeAffinity {
+    const keys = this.real.agents.map(({ pod }) => keyOf(pod.path, 'nodeSelector'));
+    const term = { preference: { matchExpressions: [{ key: this.placeholders.token(), operator: 'Exists' as const }] }, weight: 1 };
+    const json = call('awayFromNodes', `(${['list', ...keys.map((key) => `.Values.${key}`)].join(' ')})`);
+    const slot = { key: keys.join(', '), json, optional: true, replaceable: true };
+    return this.placeholders.field({ preferredDuringSchedulingIgnoredDuringExecution: [term] }, slot);
   }
 
   /** Swaps each container and pod among a component's fields, so a new component needs no code here. */

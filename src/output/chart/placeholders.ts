@@ -6,6 +6,8 @@ export interface FieldSlot {
   readonly json: string;
   /** The field is left out when the expression gives nothing. */
   readonly optional?: boolean;
+  /** It is only a default, which a setting or a patch may replace. */
+  readonly replaceable?: boolean;
 }
 
 /** Hands out stand-ins that pass through the constructs untouched, and knows the expression behind each. */

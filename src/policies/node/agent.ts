@@ -31,11 +31,15 @@ export const HAS_NODE_CLAIM: Check = {
   remedy: 'Use the token that the kubelet mounts in the pod: only that one names the node.',
 };
 
+export function isRequestOf(account: ServiceAccountName): Cel {
+  return `request.userInfo.username == ${quote(userNameOf(account))}`;
+}
+
 /** Narrows a policy to one ServiceAccount, and gives its checks OWN_NODE. */
 export function forAgent(account: ServiceAccountName, policy: Policy): Policy {
   return {
     ...policy,
-    conditions: { 'is-the-agent': `request.userInfo.username == ${quote(userNameOf(account))}` },
+    conditions: { 'is-the-agent': isRequestOf(account) },
     variables: {
       node: tokenClaim('node-name'),
       who: `request.userInfo.username + (${OWN_NODE} == '' ? ' with no node in its token' : ${text` on node ${OWN_NODE}`})`,

@@ -31,14 +31,12 @@ interface ConfineProps extends Omit<PolicyProps, 'kubeVersion'>, NodeAgentWrites
 }
 
 /** `pods/*` covers binding, eviction, exec and subresources yet to come. `bindings` is a second route to binding. */
-const GUARDED: readonly Requests[] = [
-  {
-    groups: [''],
-    resources: ['nodes', 'nodes/*', 'pods', 'pods/*', 'bindings', 'serviceaccounts/token'],
-    operations: ['*'],
-  },
-  { ...EVENT_WRITES, operations: ['*'] },
-];
+export const NODES_AND_PODS: Requests = {
+  groups: [''],
+  resources: ['nodes', 'nodes/*', 'pods', 'pods/*', 'bindings', 'serviceaccounts/token'],
+  operations: ['*'],
+};
+const GUARDED: readonly Requests[] = [NODES_AND_PODS, { ...EVENT_WRITES, operations: ['*'] }];
 
 const TOKEN_REQUESTS: Explained = {
   requests: { groups: [''], resources: ['serviceaccounts/token'], operations: ['CREATE'] },

@@ -118,6 +118,30 @@ describe.each(['1.29.4', '1.30.3', '1.34.3'])('Kubernetes %s', (kubeVersion) => 
     await plane.must('POST', '/api/v1/namespaces/scheduling/pods', { metadata: { name: 'plain' }, spec });
     const bound = () => plane.must('GET', '/api/v1/namespaces/scheduling/pods/plain').then((pod) => pod.spec.nodeName);
     expect(await eventually('the pod to be bound', bound)).toBe('system-1');
+
+    // Left alone, it would choose the larger nodes. One has the plugin's label, and the other a plugin's pod.
+    const large = { status: { allocatable: { pods: '10', cpu: '64', memory: '256Gi' } } };
+    const hostname = (name: string) => ({ 'kubernetes.io/hostname': name });
+    await plane.must('PATCH', '/api/v1/nodes/system-1', { metadata: { labels: hostname('system-1') } });
+    const placedOn = async (container: string, name: string, nodes: string[]) => {
+      const pod = podOf(install, container, name);
+      const containers = [{ name: 'c', image: 'c', resources: { requests: { cpu: '100m' } } }];
+      const terms = nodes.map((node) => ({ matchFields: [{ key: 'metadata.name', operator: 'In', values: [node] }] }));
+      const { nodeAffinity, podAntiAffinity } = pod.spec.affinity;
+      const affinity = {
+        podAntiAffinity,
+        nodeAffinity: { ...nodeAffinity, requiredDuringSchedulingIgnoredDuringExecution: { nodeSelectorTerms: terms } },
+      };
+      const path = '/api/v1/namespaces/scheduling/pods';
+      await plane.must('POST', path, { ...pod, spec: { ...spec, containers, affinity } });
+      return eventually(`a node for ${name}`, async () => (await plane.must('GET', `${path}/${name}`)).spec.nodeName);
+    };
+    await plane.must('POST', '/api/v1/namespaces/scheduling/pods', podOf(install, PLUGIN, 'plugin', 'with-plugin'));
+    for (const [name, labels] of Object.entries({ labelled: { gpu: 'on' }, 'with-plugin': {} })) {
+      await plane.must('POST', '/api/v1/nodes', { metadata: { name, labels: { ...hostname(name), ...labels } }, ...large });
+      expect(await placedOn('patch', `only-${name}`, [name])).toBe(name);
+      expect(await placedOn('create', `not-${name}`, [name, 'system-1'])).toBe('system-1');
+    }
     await scheduler.stop();
   });
 

@@ -6,6 +6,7 @@ import { agentAbilitiesSuite } from './suites/agent-abilities';
 import { draPluginSuite } from './suites/dra-plugin';
 import { audienceSuite, draGrantSuite, signerSuite } from './suites/grants';
 import { hamiSuite } from './suites/hami';
+import { hamiControllersSuite } from './suites/hami-controllers';
 import { nodeAgentSuite } from './suites/node-agent';
 import { nfdSuite, nvidiaDraSuite } from './suites/real-agents';
 import { offlineSuite } from './suites/offline';
@@ -19,6 +20,7 @@ const SUITES: [name: string, since: number, suite: (cluster: Cluster) => void][]
   ['Real agent: node-feature-discovery', 30, nfdSuite],
   ["Real agent: NVIDIA's DRA driver", 31, nvidiaDraSuite],
   ['Hami: confinement', 30, hamiSuite],
+  ['Hami: the scheduler and certgen', 30, hamiControllersSuite],
   ['Hami: webhook', 30, webhookSuite],
   ['DraKubeletPlugin', 31, draPluginSuite],
   ['DraAdminAccess', 31, adminAccessSuite],
