@@ -59,6 +59,7 @@ const validProps = fc
     },
   );
 
+const COMPONENT = 'app.kubernetes.io/component';
 const portOf = (address: string) => Number(/:(\d+)$/.exec(address)![1]);
 
 test('accounts and ports agree, whatever the props', () => {
@@ -87,8 +88,12 @@ test('accounts and ports agree, whatever the props', () => {
           account,
         ]);
       }
-      for (const policy of install.all('ValidatingAdmissionPolicy')) {
-        expect(policy.spec.matchConditions[0].expression).toContain(`system:serviceaccount:${namespace}:${account}'`);
+      for (const { metadata, spec } of install.all('ValidatingAdmissionPolicy')) {
+        const workload = [daemonSet, deployment, ...install.all('Job')].find(
+          (each) => each.metadata.labels[COMPONENT] === metadata.labels[COMPONENT],
+        );
+        const user = `system:serviceaccount:${namespace}:${workload.spec.template.spec.serviceAccountName}`;
+        expect(spec.matchConditions[0].expression).toContain(`'${user}'`);
       }
 
       const listening = portOf(flags['--http_bind']);

@@ -22,7 +22,7 @@ test("holds the generation's values as its defaults, and only the parts that exi
     name: 'hami',
     version: '1.2.3',
     appVersion: '2.11.0',
-    kubeVersion: '>=1.28.0-0',
+    kubeVersion: '>=1.30.0-0',
   });
   expect(Object.keys(read('values.yaml'))).toEqual(['global', 'scheduler']);
   expect(read('values.yaml').scheduler.replicas).toBe(3);

@@ -122,6 +122,7 @@ export const PROSE: Record<string, [value: unknown, given?: Values][]> = {
   'ServiceMonitorProps.honorLabels': [[false], [true, { 'monitoring.dashboard': true }]],
   'DashboardProps.namespace': [['kube-system']],
 
+  'DraDeviceClass.driverName': [['gpu.example.com', { deviceClass: {} }]],
   'DraDeviceClass.name': [['gpu.example.com', { deviceClass: {} }]],
   'KubeletGrantProps.subjects': [[[{ kind: 'Group', name: 'system:nodes' }]]],
 };
@@ -160,7 +161,13 @@ export const NOT_A_VALUE: Record<string, string> = {
 
   'NodeAgentPolicyProps.remedy': 'Each denial has a remedy of its own, and a value replaces them all.',
   'DraKubeletPluginProps.serviceAccount': 'Any value names a ServiceAccount that exists, so none is created.',
-  'DraKubeletPluginProps.command': 'It is in the image.',
-  'DraKubeletPluginProps.args': 'It is in the image.',
+  'DraContainerSettings.command': 'It is in the image.',
+  'DraContainerSettings.args': 'It is in the image.',
+  ...Object.fromEntries(
+    ['initialDelaySeconds', 'periodSeconds', 'timeoutSeconds', 'failureThreshold']
+      .map((field) => `DraPluginProbe.${field}`)
+      .concat('DraContainerSettings.pluginMountPropagation')
+      .map((prop) => [prop, "The field is left out, so the default is Kubernetes' own."]),
+  ),
   'DraKubeletPluginProps.tolerations': 'The DaemonSet controller adds them.',
 };

@@ -104,22 +104,22 @@ export interface DraPluginPort {
 export interface DraPluginProbe {
   /**
    * Calls gRPC's health service, as `{ port: 51515, service: 'liveness' }`.
-   * @default - another kind of probe
+   * @default - none
    */
   readonly grpc?: { readonly port: number; readonly service?: string };
   /**
    * Requests a path. The port is a number, or the name of one of the container's `ports`.
-   * @default - another kind of probe
+   * @default - none
    */
   readonly httpGet?: { readonly port: number | string; readonly path?: string; readonly scheme?: 'HTTP' | 'HTTPS' };
   /**
    * Opens a connection. The port is as for `httpGet`.
-   * @default - another kind of probe
+   * @default - none
    */
   readonly tcpSocket?: { readonly port: number | string };
   /**
    * Runs a command in the container.
-   * @default - another kind of probe
+   * @default - none
    */
   readonly exec?: { readonly command: readonly string[] };
   /**
