@@ -111,6 +111,60 @@ export class KubeNamespace extends ApiObject {
 }
 
 /**
+ * ResourceQuota sets aggregate quota restrictions enforced per namespace
+ *
+ * @schema io.k8s.api.core.v1.ResourceQuota
+ */
+export class KubeResourceQuota extends ApiObject {
+  /**
+   * Returns the apiVersion and kind for "io.k8s.api.core.v1.ResourceQuota"
+   */
+  public static readonly GVK: GroupVersionKind = {
+    apiVersion: 'v1',
+    kind: 'ResourceQuota',
+  }
+
+  /**
+   * Renders a Kubernetes manifest for "io.k8s.api.core.v1.ResourceQuota".
+   *
+   * This can be used to inline resource manifests inside other objects (e.g. as templates).
+   *
+   * @param props initialization props
+   */
+  public static manifest(props: KubeResourceQuotaProps = {}): any {
+    return {
+      ...KubeResourceQuota.GVK,
+      ...toJson_KubeResourceQuotaProps(props),
+    };
+  }
+
+  /**
+   * Defines a "io.k8s.api.core.v1.ResourceQuota" API object
+   * @param scope the scope in which to define this object
+   * @param id a scope-local name for the object
+   * @param props initialization props
+   */
+  public constructor(scope: Construct, id: string, props: KubeResourceQuotaProps = {}) {
+    super(scope, id, {
+      ...KubeResourceQuota.GVK,
+      ...props,
+    });
+  }
+
+  /**
+   * Renders the object to Kubernetes JSON.
+   */
+  public override toJson(): any {
+    const resolved = super.toJson();
+
+    return {
+      ...KubeResourceQuota.GVK,
+      ...toJson_KubeResourceQuotaProps(resolved),
+    };
+  }
+}
+
+/**
  * Service is a named abstraction of software service (for example, mysql) consisting of local port (for example 3306) that the proxy listens on, and the selector that determines which pods will answer requests sent through the proxy.
  *
  * @schema io.k8s.api.core.v1.Service
@@ -214,6 +268,172 @@ export class KubeServiceAccount extends ApiObject {
     return {
       ...KubeServiceAccount.GVK,
       ...toJson_KubeServiceAccountProps(resolved),
+    };
+  }
+}
+
+/**
+ * MutatingWebhookConfiguration describes the configuration of and admission webhook that accept or reject and may change the object.
+ *
+ * @schema io.k8s.api.admissionregistration.v1.MutatingWebhookConfiguration
+ */
+export class KubeMutatingWebhookConfiguration extends ApiObject {
+  /**
+   * Returns the apiVersion and kind for "io.k8s.api.admissionregistration.v1.MutatingWebhookConfiguration"
+   */
+  public static readonly GVK: GroupVersionKind = {
+    apiVersion: 'admissionregistration.k8s.io/v1',
+    kind: 'MutatingWebhookConfiguration',
+  }
+
+  /**
+   * Renders a Kubernetes manifest for "io.k8s.api.admissionregistration.v1.MutatingWebhookConfiguration".
+   *
+   * This can be used to inline resource manifests inside other objects (e.g. as templates).
+   *
+   * @param props initialization props
+   */
+  public static manifest(props: KubeMutatingWebhookConfigurationProps = {}): any {
+    return {
+      ...KubeMutatingWebhookConfiguration.GVK,
+      ...toJson_KubeMutatingWebhookConfigurationProps(props),
+    };
+  }
+
+  /**
+   * Defines a "io.k8s.api.admissionregistration.v1.MutatingWebhookConfiguration" API object
+   * @param scope the scope in which to define this object
+   * @param id a scope-local name for the object
+   * @param props initialization props
+   */
+  public constructor(scope: Construct, id: string, props: KubeMutatingWebhookConfigurationProps = {}) {
+    super(scope, id, {
+      ...KubeMutatingWebhookConfiguration.GVK,
+      ...props,
+    });
+  }
+
+  /**
+   * Renders the object to Kubernetes JSON.
+   */
+  public override toJson(): any {
+    const resolved = super.toJson();
+
+    return {
+      ...KubeMutatingWebhookConfiguration.GVK,
+      ...toJson_KubeMutatingWebhookConfigurationProps(resolved),
+    };
+  }
+}
+
+/**
+ * ValidatingAdmissionPolicy describes the definition of an admission validation policy that accepts or rejects an object without changing it.
+ *
+ * @schema io.k8s.api.admissionregistration.v1.ValidatingAdmissionPolicy
+ */
+export class KubeValidatingAdmissionPolicy extends ApiObject {
+  /**
+   * Returns the apiVersion and kind for "io.k8s.api.admissionregistration.v1.ValidatingAdmissionPolicy"
+   */
+  public static readonly GVK: GroupVersionKind = {
+    apiVersion: 'admissionregistration.k8s.io/v1',
+    kind: 'ValidatingAdmissionPolicy',
+  }
+
+  /**
+   * Renders a Kubernetes manifest for "io.k8s.api.admissionregistration.v1.ValidatingAdmissionPolicy".
+   *
+   * This can be used to inline resource manifests inside other objects (e.g. as templates).
+   *
+   * @param props initialization props
+   */
+  public static manifest(props: KubeValidatingAdmissionPolicyProps = {}): any {
+    return {
+      ...KubeValidatingAdmissionPolicy.GVK,
+      ...toJson_KubeValidatingAdmissionPolicyProps(props),
+    };
+  }
+
+  /**
+   * Defines a "io.k8s.api.admissionregistration.v1.ValidatingAdmissionPolicy" API object
+   * @param scope the scope in which to define this object
+   * @param id a scope-local name for the object
+   * @param props initialization props
+   */
+  public constructor(scope: Construct, id: string, props: KubeValidatingAdmissionPolicyProps = {}) {
+    super(scope, id, {
+      ...KubeValidatingAdmissionPolicy.GVK,
+      ...props,
+    });
+  }
+
+  /**
+   * Renders the object to Kubernetes JSON.
+   */
+  public override toJson(): any {
+    const resolved = super.toJson();
+
+    return {
+      ...KubeValidatingAdmissionPolicy.GVK,
+      ...toJson_KubeValidatingAdmissionPolicyProps(resolved),
+    };
+  }
+}
+
+/**
+ * ValidatingAdmissionPolicyBinding binds the ValidatingAdmissionPolicy with paramerized resources. ValidatingAdmissionPolicyBinding and parameter CRDs together define how cluster administrators configure policies for clusters.
+
+For a given admission request, each binding will cause its policy to be evaluated N times, where N is 1 for policies/bindings that don't use params, otherwise N is the number of parameters selected by the binding.
+
+The CEL expressions of a policy must have a computed CEL cost below the maximum CEL budget. Each evaluation of the policy is given an independent CEL cost budget. Adding/removing policies, bindings, or params can not affect whether a given (policy, binding, param) combination is within its own CEL budget.
+ *
+ * @schema io.k8s.api.admissionregistration.v1.ValidatingAdmissionPolicyBinding
+ */
+export class KubeValidatingAdmissionPolicyBinding extends ApiObject {
+  /**
+   * Returns the apiVersion and kind for "io.k8s.api.admissionregistration.v1.ValidatingAdmissionPolicyBinding"
+   */
+  public static readonly GVK: GroupVersionKind = {
+    apiVersion: 'admissionregistration.k8s.io/v1',
+    kind: 'ValidatingAdmissionPolicyBinding',
+  }
+
+  /**
+   * Renders a Kubernetes manifest for "io.k8s.api.admissionregistration.v1.ValidatingAdmissionPolicyBinding".
+   *
+   * This can be used to inline resource manifests inside other objects (e.g. as templates).
+   *
+   * @param props initialization props
+   */
+  public static manifest(props: KubeValidatingAdmissionPolicyBindingProps = {}): any {
+    return {
+      ...KubeValidatingAdmissionPolicyBinding.GVK,
+      ...toJson_KubeValidatingAdmissionPolicyBindingProps(props),
+    };
+  }
+
+  /**
+   * Defines a "io.k8s.api.admissionregistration.v1.ValidatingAdmissionPolicyBinding" API object
+   * @param scope the scope in which to define this object
+   * @param id a scope-local name for the object
+   * @param props initialization props
+   */
+  public constructor(scope: Construct, id: string, props: KubeValidatingAdmissionPolicyBindingProps = {}) {
+    super(scope, id, {
+      ...KubeValidatingAdmissionPolicyBinding.GVK,
+      ...props,
+    });
+  }
+
+  /**
+   * Renders the object to Kubernetes JSON.
+   */
+  public override toJson(): any {
+    const resolved = super.toJson();
+
+    return {
+      ...KubeValidatingAdmissionPolicyBinding.GVK,
+      ...toJson_KubeValidatingAdmissionPolicyBindingProps(resolved),
     };
   }
 }
@@ -376,6 +596,168 @@ export class KubeJob extends ApiObject {
     return {
       ...KubeJob.GVK,
       ...toJson_KubeJobProps(resolved),
+    };
+  }
+}
+
+/**
+ * NetworkPolicy describes what network traffic is allowed for a set of Pods
+ *
+ * @schema io.k8s.api.networking.v1.NetworkPolicy
+ */
+export class KubeNetworkPolicy extends ApiObject {
+  /**
+   * Returns the apiVersion and kind for "io.k8s.api.networking.v1.NetworkPolicy"
+   */
+  public static readonly GVK: GroupVersionKind = {
+    apiVersion: 'networking.k8s.io/v1',
+    kind: 'NetworkPolicy',
+  }
+
+  /**
+   * Renders a Kubernetes manifest for "io.k8s.api.networking.v1.NetworkPolicy".
+   *
+   * This can be used to inline resource manifests inside other objects (e.g. as templates).
+   *
+   * @param props initialization props
+   */
+  public static manifest(props: KubeNetworkPolicyProps = {}): any {
+    return {
+      ...KubeNetworkPolicy.GVK,
+      ...toJson_KubeNetworkPolicyProps(props),
+    };
+  }
+
+  /**
+   * Defines a "io.k8s.api.networking.v1.NetworkPolicy" API object
+   * @param scope the scope in which to define this object
+   * @param id a scope-local name for the object
+   * @param props initialization props
+   */
+  public constructor(scope: Construct, id: string, props: KubeNetworkPolicyProps = {}) {
+    super(scope, id, {
+      ...KubeNetworkPolicy.GVK,
+      ...props,
+    });
+  }
+
+  /**
+   * Renders the object to Kubernetes JSON.
+   */
+  public override toJson(): any {
+    const resolved = super.toJson();
+
+    return {
+      ...KubeNetworkPolicy.GVK,
+      ...toJson_KubeNetworkPolicyProps(resolved),
+    };
+  }
+}
+
+/**
+ * RuntimeClass defines a class of container runtime supported in the cluster. The RuntimeClass is used to determine which container runtime is used to run all containers in a pod. RuntimeClasses are manually defined by a user or cluster provisioner, and referenced in the PodSpec. The Kubelet is responsible for resolving the RuntimeClassName reference before running the pod.  For more details, see https://kubernetes.io/docs/concepts/containers/runtime-class/
+ *
+ * @schema io.k8s.api.node.v1.RuntimeClass
+ */
+export class KubeRuntimeClass extends ApiObject {
+  /**
+   * Returns the apiVersion and kind for "io.k8s.api.node.v1.RuntimeClass"
+   */
+  public static readonly GVK: GroupVersionKind = {
+    apiVersion: 'node.k8s.io/v1',
+    kind: 'RuntimeClass',
+  }
+
+  /**
+   * Renders a Kubernetes manifest for "io.k8s.api.node.v1.RuntimeClass".
+   *
+   * This can be used to inline resource manifests inside other objects (e.g. as templates).
+   *
+   * @param props initialization props
+   */
+  public static manifest(props: KubeRuntimeClassProps): any {
+    return {
+      ...KubeRuntimeClass.GVK,
+      ...toJson_KubeRuntimeClassProps(props),
+    };
+  }
+
+  /**
+   * Defines a "io.k8s.api.node.v1.RuntimeClass" API object
+   * @param scope the scope in which to define this object
+   * @param id a scope-local name for the object
+   * @param props initialization props
+   */
+  public constructor(scope: Construct, id: string, props: KubeRuntimeClassProps) {
+    super(scope, id, {
+      ...KubeRuntimeClass.GVK,
+      ...props,
+    });
+  }
+
+  /**
+   * Renders the object to Kubernetes JSON.
+   */
+  public override toJson(): any {
+    const resolved = super.toJson();
+
+    return {
+      ...KubeRuntimeClass.GVK,
+      ...toJson_KubeRuntimeClassProps(resolved),
+    };
+  }
+}
+
+/**
+ * PodDisruptionBudget is an object to define the max disruption that can be caused to a collection of pods
+ *
+ * @schema io.k8s.api.policy.v1.PodDisruptionBudget
+ */
+export class KubePodDisruptionBudget extends ApiObject {
+  /**
+   * Returns the apiVersion and kind for "io.k8s.api.policy.v1.PodDisruptionBudget"
+   */
+  public static readonly GVK: GroupVersionKind = {
+    apiVersion: 'policy/v1',
+    kind: 'PodDisruptionBudget',
+  }
+
+  /**
+   * Renders a Kubernetes manifest for "io.k8s.api.policy.v1.PodDisruptionBudget".
+   *
+   * This can be used to inline resource manifests inside other objects (e.g. as templates).
+   *
+   * @param props initialization props
+   */
+  public static manifest(props: KubePodDisruptionBudgetProps = {}): any {
+    return {
+      ...KubePodDisruptionBudget.GVK,
+      ...toJson_KubePodDisruptionBudgetProps(props),
+    };
+  }
+
+  /**
+   * Defines a "io.k8s.api.policy.v1.PodDisruptionBudget" API object
+   * @param scope the scope in which to define this object
+   * @param id a scope-local name for the object
+   * @param props initialization props
+   */
+  public constructor(scope: Construct, id: string, props: KubePodDisruptionBudgetProps = {}) {
+    super(scope, id, {
+      ...KubePodDisruptionBudget.GVK,
+      ...props,
+    });
+  }
+
+  /**
+   * Renders the object to Kubernetes JSON.
+   */
+  public override toJson(): any {
+    const resolved = super.toJson();
+
+    return {
+      ...KubePodDisruptionBudget.GVK,
+      ...toJson_KubePodDisruptionBudgetProps(resolved),
     };
   }
 }
@@ -597,334 +979,6 @@ export class KubeRoleBinding extends ApiObject {
 }
 
 /**
- * MutatingWebhookConfiguration describes the configuration of and admission webhook that accept or reject and may change the object.
- *
- * @schema io.k8s.api.admissionregistration.v1.MutatingWebhookConfiguration
- */
-export class KubeMutatingWebhookConfiguration extends ApiObject {
-  /**
-   * Returns the apiVersion and kind for "io.k8s.api.admissionregistration.v1.MutatingWebhookConfiguration"
-   */
-  public static readonly GVK: GroupVersionKind = {
-    apiVersion: 'admissionregistration.k8s.io/v1',
-    kind: 'MutatingWebhookConfiguration',
-  }
-
-  /**
-   * Renders a Kubernetes manifest for "io.k8s.api.admissionregistration.v1.MutatingWebhookConfiguration".
-   *
-   * This can be used to inline resource manifests inside other objects (e.g. as templates).
-   *
-   * @param props initialization props
-   */
-  public static manifest(props: KubeMutatingWebhookConfigurationProps = {}): any {
-    return {
-      ...KubeMutatingWebhookConfiguration.GVK,
-      ...toJson_KubeMutatingWebhookConfigurationProps(props),
-    };
-  }
-
-  /**
-   * Defines a "io.k8s.api.admissionregistration.v1.MutatingWebhookConfiguration" API object
-   * @param scope the scope in which to define this object
-   * @param id a scope-local name for the object
-   * @param props initialization props
-   */
-  public constructor(scope: Construct, id: string, props: KubeMutatingWebhookConfigurationProps = {}) {
-    super(scope, id, {
-      ...KubeMutatingWebhookConfiguration.GVK,
-      ...props,
-    });
-  }
-
-  /**
-   * Renders the object to Kubernetes JSON.
-   */
-  public override toJson(): any {
-    const resolved = super.toJson();
-
-    return {
-      ...KubeMutatingWebhookConfiguration.GVK,
-      ...toJson_KubeMutatingWebhookConfigurationProps(resolved),
-    };
-  }
-}
-
-/**
- * ValidatingAdmissionPolicy describes the definition of an admission validation policy that accepts or rejects an object without changing it.
- *
- * @schema io.k8s.api.admissionregistration.v1.ValidatingAdmissionPolicy
- */
-export class KubeValidatingAdmissionPolicy extends ApiObject {
-  /**
-   * Returns the apiVersion and kind for "io.k8s.api.admissionregistration.v1.ValidatingAdmissionPolicy"
-   */
-  public static readonly GVK: GroupVersionKind = {
-    apiVersion: 'admissionregistration.k8s.io/v1',
-    kind: 'ValidatingAdmissionPolicy',
-  }
-
-  /**
-   * Renders a Kubernetes manifest for "io.k8s.api.admissionregistration.v1.ValidatingAdmissionPolicy".
-   *
-   * This can be used to inline resource manifests inside other objects (e.g. as templates).
-   *
-   * @param props initialization props
-   */
-  public static manifest(props: KubeValidatingAdmissionPolicyProps = {}): any {
-    return {
-      ...KubeValidatingAdmissionPolicy.GVK,
-      ...toJson_KubeValidatingAdmissionPolicyProps(props),
-    };
-  }
-
-  /**
-   * Defines a "io.k8s.api.admissionregistration.v1.ValidatingAdmissionPolicy" API object
-   * @param scope the scope in which to define this object
-   * @param id a scope-local name for the object
-   * @param props initialization props
-   */
-  public constructor(scope: Construct, id: string, props: KubeValidatingAdmissionPolicyProps = {}) {
-    super(scope, id, {
-      ...KubeValidatingAdmissionPolicy.GVK,
-      ...props,
-    });
-  }
-
-  /**
-   * Renders the object to Kubernetes JSON.
-   */
-  public override toJson(): any {
-    const resolved = super.toJson();
-
-    return {
-      ...KubeValidatingAdmissionPolicy.GVK,
-      ...toJson_KubeValidatingAdmissionPolicyProps(resolved),
-    };
-  }
-}
-
-/**
- * ValidatingAdmissionPolicyBinding binds the ValidatingAdmissionPolicy with paramerized resources. ValidatingAdmissionPolicyBinding and parameter CRDs together define how cluster administrators configure policies for clusters.
-
-For a given admission request, each binding will cause its policy to be evaluated N times, where N is 1 for policies/bindings that don't use params, otherwise N is the number of parameters selected by the binding.
-
-The CEL expressions of a policy must have a computed CEL cost below the maximum CEL budget. Each evaluation of the policy is given an independent CEL cost budget. Adding/removing policies, bindings, or params can not affect whether a given (policy, binding, param) combination is within its own CEL budget.
- *
- * @schema io.k8s.api.admissionregistration.v1.ValidatingAdmissionPolicyBinding
- */
-export class KubeValidatingAdmissionPolicyBinding extends ApiObject {
-  /**
-   * Returns the apiVersion and kind for "io.k8s.api.admissionregistration.v1.ValidatingAdmissionPolicyBinding"
-   */
-  public static readonly GVK: GroupVersionKind = {
-    apiVersion: 'admissionregistration.k8s.io/v1',
-    kind: 'ValidatingAdmissionPolicyBinding',
-  }
-
-  /**
-   * Renders a Kubernetes manifest for "io.k8s.api.admissionregistration.v1.ValidatingAdmissionPolicyBinding".
-   *
-   * This can be used to inline resource manifests inside other objects (e.g. as templates).
-   *
-   * @param props initialization props
-   */
-  public static manifest(props: KubeValidatingAdmissionPolicyBindingProps = {}): any {
-    return {
-      ...KubeValidatingAdmissionPolicyBinding.GVK,
-      ...toJson_KubeValidatingAdmissionPolicyBindingProps(props),
-    };
-  }
-
-  /**
-   * Defines a "io.k8s.api.admissionregistration.v1.ValidatingAdmissionPolicyBinding" API object
-   * @param scope the scope in which to define this object
-   * @param id a scope-local name for the object
-   * @param props initialization props
-   */
-  public constructor(scope: Construct, id: string, props: KubeValidatingAdmissionPolicyBindingProps = {}) {
-    super(scope, id, {
-      ...KubeValidatingAdmissionPolicyBinding.GVK,
-      ...props,
-    });
-  }
-
-  /**
-   * Renders the object to Kubernetes JSON.
-   */
-  public override toJson(): any {
-    const resolved = super.toJson();
-
-    return {
-      ...KubeValidatingAdmissionPolicyBinding.GVK,
-      ...toJson_KubeValidatingAdmissionPolicyBindingProps(resolved),
-    };
-  }
-}
-
-/**
- * NetworkPolicy describes what network traffic is allowed for a set of Pods
- *
- * @schema io.k8s.api.networking.v1.NetworkPolicy
- */
-export class KubeNetworkPolicy extends ApiObject {
-  /**
-   * Returns the apiVersion and kind for "io.k8s.api.networking.v1.NetworkPolicy"
-   */
-  public static readonly GVK: GroupVersionKind = {
-    apiVersion: 'networking.k8s.io/v1',
-    kind: 'NetworkPolicy',
-  }
-
-  /**
-   * Renders a Kubernetes manifest for "io.k8s.api.networking.v1.NetworkPolicy".
-   *
-   * This can be used to inline resource manifests inside other objects (e.g. as templates).
-   *
-   * @param props initialization props
-   */
-  public static manifest(props: KubeNetworkPolicyProps = {}): any {
-    return {
-      ...KubeNetworkPolicy.GVK,
-      ...toJson_KubeNetworkPolicyProps(props),
-    };
-  }
-
-  /**
-   * Defines a "io.k8s.api.networking.v1.NetworkPolicy" API object
-   * @param scope the scope in which to define this object
-   * @param id a scope-local name for the object
-   * @param props initialization props
-   */
-  public constructor(scope: Construct, id: string, props: KubeNetworkPolicyProps = {}) {
-    super(scope, id, {
-      ...KubeNetworkPolicy.GVK,
-      ...props,
-    });
-  }
-
-  /**
-   * Renders the object to Kubernetes JSON.
-   */
-  public override toJson(): any {
-    const resolved = super.toJson();
-
-    return {
-      ...KubeNetworkPolicy.GVK,
-      ...toJson_KubeNetworkPolicyProps(resolved),
-    };
-  }
-}
-
-/**
- * RuntimeClass defines a class of container runtime supported in the cluster. The RuntimeClass is used to determine which container runtime is used to run all containers in a pod. RuntimeClasses are manually defined by a user or cluster provisioner, and referenced in the PodSpec. The Kubelet is responsible for resolving the RuntimeClassName reference before running the pod.  For more details, see https://kubernetes.io/docs/concepts/containers/runtime-class/
- *
- * @schema io.k8s.api.node.v1.RuntimeClass
- */
-export class KubeRuntimeClass extends ApiObject {
-  /**
-   * Returns the apiVersion and kind for "io.k8s.api.node.v1.RuntimeClass"
-   */
-  public static readonly GVK: GroupVersionKind = {
-    apiVersion: 'node.k8s.io/v1',
-    kind: 'RuntimeClass',
-  }
-
-  /**
-   * Renders a Kubernetes manifest for "io.k8s.api.node.v1.RuntimeClass".
-   *
-   * This can be used to inline resource manifests inside other objects (e.g. as templates).
-   *
-   * @param props initialization props
-   */
-  public static manifest(props: KubeRuntimeClassProps): any {
-    return {
-      ...KubeRuntimeClass.GVK,
-      ...toJson_KubeRuntimeClassProps(props),
-    };
-  }
-
-  /**
-   * Defines a "io.k8s.api.node.v1.RuntimeClass" API object
-   * @param scope the scope in which to define this object
-   * @param id a scope-local name for the object
-   * @param props initialization props
-   */
-  public constructor(scope: Construct, id: string, props: KubeRuntimeClassProps) {
-    super(scope, id, {
-      ...KubeRuntimeClass.GVK,
-      ...props,
-    });
-  }
-
-  /**
-   * Renders the object to Kubernetes JSON.
-   */
-  public override toJson(): any {
-    const resolved = super.toJson();
-
-    return {
-      ...KubeRuntimeClass.GVK,
-      ...toJson_KubeRuntimeClassProps(resolved),
-    };
-  }
-}
-
-/**
- * PodDisruptionBudget is an object to define the max disruption that can be caused to a collection of pods
- *
- * @schema io.k8s.api.policy.v1.PodDisruptionBudget
- */
-export class KubePodDisruptionBudget extends ApiObject {
-  /**
-   * Returns the apiVersion and kind for "io.k8s.api.policy.v1.PodDisruptionBudget"
-   */
-  public static readonly GVK: GroupVersionKind = {
-    apiVersion: 'policy/v1',
-    kind: 'PodDisruptionBudget',
-  }
-
-  /**
-   * Renders a Kubernetes manifest for "io.k8s.api.policy.v1.PodDisruptionBudget".
-   *
-   * This can be used to inline resource manifests inside other objects (e.g. as templates).
-   *
-   * @param props initialization props
-   */
-  public static manifest(props: KubePodDisruptionBudgetProps = {}): any {
-    return {
-      ...KubePodDisruptionBudget.GVK,
-      ...toJson_KubePodDisruptionBudgetProps(props),
-    };
-  }
-
-  /**
-   * Defines a "io.k8s.api.policy.v1.PodDisruptionBudget" API object
-   * @param scope the scope in which to define this object
-   * @param id a scope-local name for the object
-   * @param props initialization props
-   */
-  public constructor(scope: Construct, id: string, props: KubePodDisruptionBudgetProps = {}) {
-    super(scope, id, {
-      ...KubePodDisruptionBudget.GVK,
-      ...props,
-    });
-  }
-
-  /**
-   * Renders the object to Kubernetes JSON.
-   */
-  public override toJson(): any {
-    const resolved = super.toJson();
-
-    return {
-      ...KubePodDisruptionBudget.GVK,
-      ...toJson_KubePodDisruptionBudgetProps(resolved),
-    };
-  }
-}
-
-/**
  * DeviceClass is a vendor- or admin-provided resource that contains device configuration and selectors. It can be referenced in the device requests of a claim to apply these presets. Cluster scoped.
 
 This is an alpha type and requires enabling the DynamicResourceAllocation feature gate.
@@ -1069,6 +1123,42 @@ export function toJson_KubeNamespaceProps(obj: KubeNamespaceProps | undefined): 
 /* eslint-enable max-len, @stylistic/max-len, quote-props, @stylistic/quote-props */
 
 /**
+ * ResourceQuota sets aggregate quota restrictions enforced per namespace
+ *
+ * @schema io.k8s.api.core.v1.ResourceQuota
+ */
+export interface KubeResourceQuotaProps {
+  /**
+   * Standard object's metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata
+   *
+   * @schema io.k8s.api.core.v1.ResourceQuota#metadata
+   */
+  readonly metadata?: ObjectMeta;
+
+  /**
+   * Spec defines the desired quota. https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status
+   *
+   * @schema io.k8s.api.core.v1.ResourceQuota#spec
+   */
+  readonly spec?: ResourceQuotaSpec;
+}
+
+/**
+ * Converts an object of type 'KubeResourceQuotaProps' to JSON representation.
+ */
+/* eslint-disable max-len, @stylistic/max-len, quote-props, @stylistic/quote-props */
+export function toJson_KubeResourceQuotaProps(obj: KubeResourceQuotaProps | undefined): Record<string, any> | undefined {
+  if (obj === undefined) { return undefined; }
+  const result = {
+    'metadata': toJson_ObjectMeta(obj.metadata),
+    'spec': toJson_ResourceQuotaSpec(obj.spec),
+  };
+  // filter undefined values
+  return Object.entries(result).reduce((r, i) => (i[1] === undefined) ? r : ({ ...r, [i[0]]: i[1] }), {});
+}
+/* eslint-enable max-len, @stylistic/max-len, quote-props, @stylistic/quote-props */
+
+/**
  * Service is a named abstraction of software service (for example, mysql) consisting of local port (for example 3306) that the proxy listens on, and the selector that determines which pods will answer requests sent through the proxy.
  *
  * @schema io.k8s.api.core.v1.Service
@@ -1150,6 +1240,118 @@ export function toJson_KubeServiceAccountProps(obj: KubeServiceAccountProps | un
     'automountServiceAccountToken': obj.automountServiceAccountToken,
     'imagePullSecrets': obj.imagePullSecrets?.map(y => toJson_LocalObjectReference(y)),
     'secrets': obj.secrets?.map(y => toJson_ObjectReference(y)),
+  };
+  // filter undefined values
+  return Object.entries(result).reduce((r, i) => (i[1] === undefined) ? r : ({ ...r, [i[0]]: i[1] }), {});
+}
+/* eslint-enable max-len, @stylistic/max-len, quote-props, @stylistic/quote-props */
+
+/**
+ * MutatingWebhookConfiguration describes the configuration of and admission webhook that accept or reject and may change the object.
+ *
+ * @schema io.k8s.api.admissionregistration.v1.MutatingWebhookConfiguration
+ */
+export interface KubeMutatingWebhookConfigurationProps {
+  /**
+   * Standard object metadata; More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata.
+   *
+   * @schema io.k8s.api.admissionregistration.v1.MutatingWebhookConfiguration#metadata
+   */
+  readonly metadata?: ObjectMeta;
+
+  /**
+   * Webhooks is a list of webhooks and the affected resources and operations.
+   *
+   * @schema io.k8s.api.admissionregistration.v1.MutatingWebhookConfiguration#webhooks
+   */
+  readonly webhooks?: MutatingWebhook[];
+}
+
+/**
+ * Converts an object of type 'KubeMutatingWebhookConfigurationProps' to JSON representation.
+ */
+/* eslint-disable max-len, @stylistic/max-len, quote-props, @stylistic/quote-props */
+export function toJson_KubeMutatingWebhookConfigurationProps(obj: KubeMutatingWebhookConfigurationProps | undefined): Record<string, any> | undefined {
+  if (obj === undefined) { return undefined; }
+  const result = {
+    'metadata': toJson_ObjectMeta(obj.metadata),
+    'webhooks': obj.webhooks?.map(y => toJson_MutatingWebhook(y)),
+  };
+  // filter undefined values
+  return Object.entries(result).reduce((r, i) => (i[1] === undefined) ? r : ({ ...r, [i[0]]: i[1] }), {});
+}
+/* eslint-enable max-len, @stylistic/max-len, quote-props, @stylistic/quote-props */
+
+/**
+ * ValidatingAdmissionPolicy describes the definition of an admission validation policy that accepts or rejects an object without changing it.
+ *
+ * @schema io.k8s.api.admissionregistration.v1.ValidatingAdmissionPolicy
+ */
+export interface KubeValidatingAdmissionPolicyProps {
+  /**
+   * Standard object metadata; More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata.
+   *
+   * @schema io.k8s.api.admissionregistration.v1.ValidatingAdmissionPolicy#metadata
+   */
+  readonly metadata?: ObjectMeta;
+
+  /**
+   * Specification of the desired behavior of the ValidatingAdmissionPolicy.
+   *
+   * @schema io.k8s.api.admissionregistration.v1.ValidatingAdmissionPolicy#spec
+   */
+  readonly spec?: ValidatingAdmissionPolicySpec;
+}
+
+/**
+ * Converts an object of type 'KubeValidatingAdmissionPolicyProps' to JSON representation.
+ */
+/* eslint-disable max-len, @stylistic/max-len, quote-props, @stylistic/quote-props */
+export function toJson_KubeValidatingAdmissionPolicyProps(obj: KubeValidatingAdmissionPolicyProps | undefined): Record<string, any> | undefined {
+  if (obj === undefined) { return undefined; }
+  const result = {
+    'metadata': toJson_ObjectMeta(obj.metadata),
+    'spec': toJson_ValidatingAdmissionPolicySpec(obj.spec),
+  };
+  // filter undefined values
+  return Object.entries(result).reduce((r, i) => (i[1] === undefined) ? r : ({ ...r, [i[0]]: i[1] }), {});
+}
+/* eslint-enable max-len, @stylistic/max-len, quote-props, @stylistic/quote-props */
+
+/**
+ * ValidatingAdmissionPolicyBinding binds the ValidatingAdmissionPolicy with paramerized resources. ValidatingAdmissionPolicyBinding and parameter CRDs together define how cluster administrators configure policies for clusters.
+ *
+ * For a given admission request, each binding will cause its policy to be evaluated N times, where N is 1 for policies/bindings that don't use params, otherwise N is the number of parameters selected by the binding.
+ *
+ * The CEL expressions of a policy must have a computed CEL cost below the maximum CEL budget. Each evaluation of the policy is given an independent CEL cost budget. Adding/removing policies, bindings, or params can not affect whether a given (policy, binding, param) combination is within its own CEL budget.
+ *
+ * @schema io.k8s.api.admissionregistration.v1.ValidatingAdmissionPolicyBinding
+ */
+export interface KubeValidatingAdmissionPolicyBindingProps {
+  /**
+   * Standard object metadata; More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata.
+   *
+   * @schema io.k8s.api.admissionregistration.v1.ValidatingAdmissionPolicyBinding#metadata
+   */
+  readonly metadata?: ObjectMeta;
+
+  /**
+   * Specification of the desired behavior of the ValidatingAdmissionPolicyBinding.
+   *
+   * @schema io.k8s.api.admissionregistration.v1.ValidatingAdmissionPolicyBinding#spec
+   */
+  readonly spec?: ValidatingAdmissionPolicyBindingSpec;
+}
+
+/**
+ * Converts an object of type 'KubeValidatingAdmissionPolicyBindingProps' to JSON representation.
+ */
+/* eslint-disable max-len, @stylistic/max-len, quote-props, @stylistic/quote-props */
+export function toJson_KubeValidatingAdmissionPolicyBindingProps(obj: KubeValidatingAdmissionPolicyBindingProps | undefined): Record<string, any> | undefined {
+  if (obj === undefined) { return undefined; }
+  const result = {
+    'metadata': toJson_ObjectMeta(obj.metadata),
+    'spec': toJson_ValidatingAdmissionPolicyBindingSpec(obj.spec),
   };
   // filter undefined values
   return Object.entries(result).reduce((r, i) => (i[1] === undefined) ? r : ({ ...r, [i[0]]: i[1] }), {});
@@ -1258,6 +1460,131 @@ export function toJson_KubeJobProps(obj: KubeJobProps | undefined): Record<strin
   const result = {
     'metadata': toJson_ObjectMeta(obj.metadata),
     'spec': toJson_JobSpec(obj.spec),
+  };
+  // filter undefined values
+  return Object.entries(result).reduce((r, i) => (i[1] === undefined) ? r : ({ ...r, [i[0]]: i[1] }), {});
+}
+/* eslint-enable max-len, @stylistic/max-len, quote-props, @stylistic/quote-props */
+
+/**
+ * NetworkPolicy describes what network traffic is allowed for a set of Pods
+ *
+ * @schema io.k8s.api.networking.v1.NetworkPolicy
+ */
+export interface KubeNetworkPolicyProps {
+  /**
+   * Standard object's metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata
+   *
+   * @schema io.k8s.api.networking.v1.NetworkPolicy#metadata
+   */
+  readonly metadata?: ObjectMeta;
+
+  /**
+   * spec represents the specification of the desired behavior for this NetworkPolicy.
+   *
+   * @schema io.k8s.api.networking.v1.NetworkPolicy#spec
+   */
+  readonly spec?: NetworkPolicySpec;
+}
+
+/**
+ * Converts an object of type 'KubeNetworkPolicyProps' to JSON representation.
+ */
+/* eslint-disable max-len, @stylistic/max-len, quote-props, @stylistic/quote-props */
+export function toJson_KubeNetworkPolicyProps(obj: KubeNetworkPolicyProps | undefined): Record<string, any> | undefined {
+  if (obj === undefined) { return undefined; }
+  const result = {
+    'metadata': toJson_ObjectMeta(obj.metadata),
+    'spec': toJson_NetworkPolicySpec(obj.spec),
+  };
+  // filter undefined values
+  return Object.entries(result).reduce((r, i) => (i[1] === undefined) ? r : ({ ...r, [i[0]]: i[1] }), {});
+}
+/* eslint-enable max-len, @stylistic/max-len, quote-props, @stylistic/quote-props */
+
+/**
+ * RuntimeClass defines a class of container runtime supported in the cluster. The RuntimeClass is used to determine which container runtime is used to run all containers in a pod. RuntimeClasses are manually defined by a user or cluster provisioner, and referenced in the PodSpec. The Kubelet is responsible for resolving the RuntimeClassName reference before running the pod.  For more details, see https://kubernetes.io/docs/concepts/containers/runtime-class/
+ *
+ * @schema io.k8s.api.node.v1.RuntimeClass
+ */
+export interface KubeRuntimeClassProps {
+  /**
+   * More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata
+   *
+   * @schema io.k8s.api.node.v1.RuntimeClass#metadata
+   */
+  readonly metadata?: ObjectMeta;
+
+  /**
+   * handler specifies the underlying runtime and configuration that the CRI implementation will use to handle pods of this class. The possible values are specific to the node & CRI configuration.  It is assumed that all handlers are available on every node, and handlers of the same name are equivalent on every node. For example, a handler called "runc" might specify that the runc OCI runtime (using native Linux containers) will be used to run the containers in a pod. The Handler must be lowercase, conform to the DNS Label (RFC 1123) requirements, and is immutable.
+   *
+   * @schema io.k8s.api.node.v1.RuntimeClass#handler
+   */
+  readonly handler: string;
+
+  /**
+   * overhead represents the resource overhead associated with running a pod for a given RuntimeClass. For more details, see
+   * https://kubernetes.io/docs/concepts/scheduling-eviction/pod-overhead/
+   *
+   * @schema io.k8s.api.node.v1.RuntimeClass#overhead
+   */
+  readonly overhead?: Overhead;
+
+  /**
+   * scheduling holds the scheduling constraints to ensure that pods running with this RuntimeClass are scheduled to nodes that support it. If scheduling is nil, this RuntimeClass is assumed to be supported by all nodes.
+   *
+   * @schema io.k8s.api.node.v1.RuntimeClass#scheduling
+   */
+  readonly scheduling?: Scheduling;
+}
+
+/**
+ * Converts an object of type 'KubeRuntimeClassProps' to JSON representation.
+ */
+/* eslint-disable max-len, @stylistic/max-len, quote-props, @stylistic/quote-props */
+export function toJson_KubeRuntimeClassProps(obj: KubeRuntimeClassProps | undefined): Record<string, any> | undefined {
+  if (obj === undefined) { return undefined; }
+  const result = {
+    'metadata': toJson_ObjectMeta(obj.metadata),
+    'handler': obj.handler,
+    'overhead': toJson_Overhead(obj.overhead),
+    'scheduling': toJson_Scheduling(obj.scheduling),
+  };
+  // filter undefined values
+  return Object.entries(result).reduce((r, i) => (i[1] === undefined) ? r : ({ ...r, [i[0]]: i[1] }), {});
+}
+/* eslint-enable max-len, @stylistic/max-len, quote-props, @stylistic/quote-props */
+
+/**
+ * PodDisruptionBudget is an object to define the max disruption that can be caused to a collection of pods
+ *
+ * @schema io.k8s.api.policy.v1.PodDisruptionBudget
+ */
+export interface KubePodDisruptionBudgetProps {
+  /**
+   * Standard object's metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata
+   *
+   * @schema io.k8s.api.policy.v1.PodDisruptionBudget#metadata
+   */
+  readonly metadata?: ObjectMeta;
+
+  /**
+   * Specification of the desired behavior of the PodDisruptionBudget.
+   *
+   * @schema io.k8s.api.policy.v1.PodDisruptionBudget#spec
+   */
+  readonly spec?: PodDisruptionBudgetSpec;
+}
+
+/**
+ * Converts an object of type 'KubePodDisruptionBudgetProps' to JSON representation.
+ */
+/* eslint-disable max-len, @stylistic/max-len, quote-props, @stylistic/quote-props */
+export function toJson_KubePodDisruptionBudgetProps(obj: KubePodDisruptionBudgetProps | undefined): Record<string, any> | undefined {
+  if (obj === undefined) { return undefined; }
+  const result = {
+    'metadata': toJson_ObjectMeta(obj.metadata),
+    'spec': toJson_PodDisruptionBudgetSpec(obj.spec),
   };
   // filter undefined values
   return Object.entries(result).reduce((r, i) => (i[1] === undefined) ? r : ({ ...r, [i[0]]: i[1] }), {});
@@ -1426,243 +1753,6 @@ export function toJson_KubeRoleBindingProps(obj: KubeRoleBindingProps | undefine
     'metadata': toJson_ObjectMeta(obj.metadata),
     'roleRef': toJson_RoleRef(obj.roleRef),
     'subjects': obj.subjects?.map(y => toJson_Subject(y)),
-  };
-  // filter undefined values
-  return Object.entries(result).reduce((r, i) => (i[1] === undefined) ? r : ({ ...r, [i[0]]: i[1] }), {});
-}
-/* eslint-enable max-len, @stylistic/max-len, quote-props, @stylistic/quote-props */
-
-/**
- * MutatingWebhookConfiguration describes the configuration of and admission webhook that accept or reject and may change the object.
- *
- * @schema io.k8s.api.admissionregistration.v1.MutatingWebhookConfiguration
- */
-export interface KubeMutatingWebhookConfigurationProps {
-  /**
-   * Standard object metadata; More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata.
-   *
-   * @schema io.k8s.api.admissionregistration.v1.MutatingWebhookConfiguration#metadata
-   */
-  readonly metadata?: ObjectMeta;
-
-  /**
-   * Webhooks is a list of webhooks and the affected resources and operations.
-   *
-   * @schema io.k8s.api.admissionregistration.v1.MutatingWebhookConfiguration#webhooks
-   */
-  readonly webhooks?: MutatingWebhook[];
-}
-
-/**
- * Converts an object of type 'KubeMutatingWebhookConfigurationProps' to JSON representation.
- */
-/* eslint-disable max-len, @stylistic/max-len, quote-props, @stylistic/quote-props */
-export function toJson_KubeMutatingWebhookConfigurationProps(obj: KubeMutatingWebhookConfigurationProps | undefined): Record<string, any> | undefined {
-  if (obj === undefined) { return undefined; }
-  const result = {
-    'metadata': toJson_ObjectMeta(obj.metadata),
-    'webhooks': obj.webhooks?.map(y => toJson_MutatingWebhook(y)),
-  };
-  // filter undefined values
-  return Object.entries(result).reduce((r, i) => (i[1] === undefined) ? r : ({ ...r, [i[0]]: i[1] }), {});
-}
-/* eslint-enable max-len, @stylistic/max-len, quote-props, @stylistic/quote-props */
-
-/**
- * ValidatingAdmissionPolicy describes the definition of an admission validation policy that accepts or rejects an object without changing it.
- *
- * @schema io.k8s.api.admissionregistration.v1.ValidatingAdmissionPolicy
- */
-export interface KubeValidatingAdmissionPolicyProps {
-  /**
-   * Standard object metadata; More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata.
-   *
-   * @schema io.k8s.api.admissionregistration.v1.ValidatingAdmissionPolicy#metadata
-   */
-  readonly metadata?: ObjectMeta;
-
-  /**
-   * Specification of the desired behavior of the ValidatingAdmissionPolicy.
-   *
-   * @schema io.k8s.api.admissionregistration.v1.ValidatingAdmissionPolicy#spec
-   */
-  readonly spec?: ValidatingAdmissionPolicySpec;
-}
-
-/**
- * Converts an object of type 'KubeValidatingAdmissionPolicyProps' to JSON representation.
- */
-/* eslint-disable max-len, @stylistic/max-len, quote-props, @stylistic/quote-props */
-export function toJson_KubeValidatingAdmissionPolicyProps(obj: KubeValidatingAdmissionPolicyProps | undefined): Record<string, any> | undefined {
-  if (obj === undefined) { return undefined; }
-  const result = {
-    'metadata': toJson_ObjectMeta(obj.metadata),
-    'spec': toJson_ValidatingAdmissionPolicySpec(obj.spec),
-  };
-  // filter undefined values
-  return Object.entries(result).reduce((r, i) => (i[1] === undefined) ? r : ({ ...r, [i[0]]: i[1] }), {});
-}
-/* eslint-enable max-len, @stylistic/max-len, quote-props, @stylistic/quote-props */
-
-/**
- * ValidatingAdmissionPolicyBinding binds the ValidatingAdmissionPolicy with paramerized resources. ValidatingAdmissionPolicyBinding and parameter CRDs together define how cluster administrators configure policies for clusters.
- *
- * For a given admission request, each binding will cause its policy to be evaluated N times, where N is 1 for policies/bindings that don't use params, otherwise N is the number of parameters selected by the binding.
- *
- * The CEL expressions of a policy must have a computed CEL cost below the maximum CEL budget. Each evaluation of the policy is given an independent CEL cost budget. Adding/removing policies, bindings, or params can not affect whether a given (policy, binding, param) combination is within its own CEL budget.
- *
- * @schema io.k8s.api.admissionregistration.v1.ValidatingAdmissionPolicyBinding
- */
-export interface KubeValidatingAdmissionPolicyBindingProps {
-  /**
-   * Standard object metadata; More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata.
-   *
-   * @schema io.k8s.api.admissionregistration.v1.ValidatingAdmissionPolicyBinding#metadata
-   */
-  readonly metadata?: ObjectMeta;
-
-  /**
-   * Specification of the desired behavior of the ValidatingAdmissionPolicyBinding.
-   *
-   * @schema io.k8s.api.admissionregistration.v1.ValidatingAdmissionPolicyBinding#spec
-   */
-  readonly spec?: ValidatingAdmissionPolicyBindingSpec;
-}
-
-/**
- * Converts an object of type 'KubeValidatingAdmissionPolicyBindingProps' to JSON representation.
- */
-/* eslint-disable max-len, @stylistic/max-len, quote-props, @stylistic/quote-props */
-export function toJson_KubeValidatingAdmissionPolicyBindingProps(obj: KubeValidatingAdmissionPolicyBindingProps | undefined): Record<string, any> | undefined {
-  if (obj === undefined) { return undefined; }
-  const result = {
-    'metadata': toJson_ObjectMeta(obj.metadata),
-    'spec': toJson_ValidatingAdmissionPolicyBindingSpec(obj.spec),
-  };
-  // filter undefined values
-  return Object.entries(result).reduce((r, i) => (i[1] === undefined) ? r : ({ ...r, [i[0]]: i[1] }), {});
-}
-/* eslint-enable max-len, @stylistic/max-len, quote-props, @stylistic/quote-props */
-
-/**
- * NetworkPolicy describes what network traffic is allowed for a set of Pods
- *
- * @schema io.k8s.api.networking.v1.NetworkPolicy
- */
-export interface KubeNetworkPolicyProps {
-  /**
-   * Standard object's metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata
-   *
-   * @schema io.k8s.api.networking.v1.NetworkPolicy#metadata
-   */
-  readonly metadata?: ObjectMeta;
-
-  /**
-   * spec represents the specification of the desired behavior for this NetworkPolicy.
-   *
-   * @schema io.k8s.api.networking.v1.NetworkPolicy#spec
-   */
-  readonly spec?: NetworkPolicySpec;
-}
-
-/**
- * Converts an object of type 'KubeNetworkPolicyProps' to JSON representation.
- */
-/* eslint-disable max-len, @stylistic/max-len, quote-props, @stylistic/quote-props */
-export function toJson_KubeNetworkPolicyProps(obj: KubeNetworkPolicyProps | undefined): Record<string, any> | undefined {
-  if (obj === undefined) { return undefined; }
-  const result = {
-    'metadata': toJson_ObjectMeta(obj.metadata),
-    'spec': toJson_NetworkPolicySpec(obj.spec),
-  };
-  // filter undefined values
-  return Object.entries(result).reduce((r, i) => (i[1] === undefined) ? r : ({ ...r, [i[0]]: i[1] }), {});
-}
-/* eslint-enable max-len, @stylistic/max-len, quote-props, @stylistic/quote-props */
-
-/**
- * RuntimeClass defines a class of container runtime supported in the cluster. The RuntimeClass is used to determine which container runtime is used to run all containers in a pod. RuntimeClasses are manually defined by a user or cluster provisioner, and referenced in the PodSpec. The Kubelet is responsible for resolving the RuntimeClassName reference before running the pod.  For more details, see https://kubernetes.io/docs/concepts/containers/runtime-class/
- *
- * @schema io.k8s.api.node.v1.RuntimeClass
- */
-export interface KubeRuntimeClassProps {
-  /**
-   * More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata
-   *
-   * @schema io.k8s.api.node.v1.RuntimeClass#metadata
-   */
-  readonly metadata?: ObjectMeta;
-
-  /**
-   * handler specifies the underlying runtime and configuration that the CRI implementation will use to handle pods of this class. The possible values are specific to the node & CRI configuration.  It is assumed that all handlers are available on every node, and handlers of the same name are equivalent on every node. For example, a handler called "runc" might specify that the runc OCI runtime (using native Linux containers) will be used to run the containers in a pod. The Handler must be lowercase, conform to the DNS Label (RFC 1123) requirements, and is immutable.
-   *
-   * @schema io.k8s.api.node.v1.RuntimeClass#handler
-   */
-  readonly handler: string;
-
-  /**
-   * overhead represents the resource overhead associated with running a pod for a given RuntimeClass. For more details, see
-   * https://kubernetes.io/docs/concepts/scheduling-eviction/pod-overhead/
-   *
-   * @schema io.k8s.api.node.v1.RuntimeClass#overhead
-   */
-  readonly overhead?: Overhead;
-
-  /**
-   * scheduling holds the scheduling constraints to ensure that pods running with this RuntimeClass are scheduled to nodes that support it. If scheduling is nil, this RuntimeClass is assumed to be supported by all nodes.
-   *
-   * @schema io.k8s.api.node.v1.RuntimeClass#scheduling
-   */
-  readonly scheduling?: Scheduling;
-}
-
-/**
- * Converts an object of type 'KubeRuntimeClassProps' to JSON representation.
- */
-/* eslint-disable max-len, @stylistic/max-len, quote-props, @stylistic/quote-props */
-export function toJson_KubeRuntimeClassProps(obj: KubeRuntimeClassProps | undefined): Record<string, any> | undefined {
-  if (obj === undefined) { return undefined; }
-  const result = {
-    'metadata': toJson_ObjectMeta(obj.metadata),
-    'handler': obj.handler,
-    'overhead': toJson_Overhead(obj.overhead),
-    'scheduling': toJson_Scheduling(obj.scheduling),
-  };
-  // filter undefined values
-  return Object.entries(result).reduce((r, i) => (i[1] === undefined) ? r : ({ ...r, [i[0]]: i[1] }), {});
-}
-/* eslint-enable max-len, @stylistic/max-len, quote-props, @stylistic/quote-props */
-
-/**
- * PodDisruptionBudget is an object to define the max disruption that can be caused to a collection of pods
- *
- * @schema io.k8s.api.policy.v1.PodDisruptionBudget
- */
-export interface KubePodDisruptionBudgetProps {
-  /**
-   * Standard object's metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata
-   *
-   * @schema io.k8s.api.policy.v1.PodDisruptionBudget#metadata
-   */
-  readonly metadata?: ObjectMeta;
-
-  /**
-   * Specification of the desired behavior of the PodDisruptionBudget.
-   *
-   * @schema io.k8s.api.policy.v1.PodDisruptionBudget#spec
-   */
-  readonly spec?: PodDisruptionBudgetSpec;
-}
-
-/**
- * Converts an object of type 'KubePodDisruptionBudgetProps' to JSON representation.
- */
-/* eslint-disable max-len, @stylistic/max-len, quote-props, @stylistic/quote-props */
-export function toJson_KubePodDisruptionBudgetProps(obj: KubePodDisruptionBudgetProps | undefined): Record<string, any> | undefined {
-  if (obj === undefined) { return undefined; }
-  const result = {
-    'metadata': toJson_ObjectMeta(obj.metadata),
-    'spec': toJson_PodDisruptionBudgetSpec(obj.spec),
   };
   // filter undefined values
   return Object.entries(result).reduce((r, i) => (i[1] === undefined) ? r : ({ ...r, [i[0]]: i[1] }), {});
@@ -1887,6 +1977,50 @@ export function toJson_NamespaceSpec(obj: NamespaceSpec | undefined): Record<str
   if (obj === undefined) { return undefined; }
   const result = {
     'finalizers': obj.finalizers?.map(y => y),
+  };
+  // filter undefined values
+  return Object.entries(result).reduce((r, i) => (i[1] === undefined) ? r : ({ ...r, [i[0]]: i[1] }), {});
+}
+/* eslint-enable max-len, @stylistic/max-len, quote-props, @stylistic/quote-props */
+
+/**
+ * ResourceQuotaSpec defines the desired hard limits to enforce for Quota.
+ *
+ * @schema io.k8s.api.core.v1.ResourceQuotaSpec
+ */
+export interface ResourceQuotaSpec {
+  /**
+   * hard is the set of desired hard limits for each named resource. More info: https://kubernetes.io/docs/concepts/policy/resource-quotas/
+   *
+   * @schema io.k8s.api.core.v1.ResourceQuotaSpec#hard
+   */
+  readonly hard?: { [key: string]: Quantity };
+
+  /**
+   * scopeSelector is also a collection of filters like scopes that must match each object tracked by a quota but expressed using ScopeSelectorOperator in combination with possible values. For a resource to match, both scopes AND scopeSelector (if specified in spec), must be matched.
+   *
+   * @schema io.k8s.api.core.v1.ResourceQuotaSpec#scopeSelector
+   */
+  readonly scopeSelector?: ScopeSelector;
+
+  /**
+   * A collection of filters that must match each object tracked by a quota. If not specified, the quota matches all objects.
+   *
+   * @schema io.k8s.api.core.v1.ResourceQuotaSpec#scopes
+   */
+  readonly scopes?: IoK8SApiCoreV1ResourceQuotaSpecScopes[];
+}
+
+/**
+ * Converts an object of type 'ResourceQuotaSpec' to JSON representation.
+ */
+/* eslint-disable max-len, @stylistic/max-len, quote-props, @stylistic/quote-props */
+export function toJson_ResourceQuotaSpec(obj: ResourceQuotaSpec | undefined): Record<string, any> | undefined {
+  if (obj === undefined) { return undefined; }
+  const result = {
+    'hard': ((obj.hard) === undefined) ? undefined : (Object.entries(obj.hard).reduce((r, i) => (i[1] === undefined) ? r : ({ ...r, [i[0]]: i[1]?.value }), {})),
+    'scopeSelector': toJson_ScopeSelector(obj.scopeSelector),
+    'scopes': obj.scopes?.map(y => y),
   };
   // filter undefined values
   return Object.entries(result).reduce((r, i) => (i[1] === undefined) ? r : ({ ...r, [i[0]]: i[1] }), {});
@@ -2201,512 +2335,6 @@ export function toJson_ObjectReference(obj: ObjectReference | undefined): Record
     'namespace': obj.namespace,
     'resourceVersion': obj.resourceVersion,
     'uid': obj.uid,
-  };
-  // filter undefined values
-  return Object.entries(result).reduce((r, i) => (i[1] === undefined) ? r : ({ ...r, [i[0]]: i[1] }), {});
-}
-/* eslint-enable max-len, @stylistic/max-len, quote-props, @stylistic/quote-props */
-
-/**
- * DaemonSetSpec is the specification of a daemon set.
- *
- * @schema io.k8s.api.apps.v1.DaemonSetSpec
- */
-export interface DaemonSetSpec {
-  /**
-   * The minimum number of seconds for which a newly created DaemonSet pod should be ready without any of its container crashing, for it to be considered available. Defaults to 0 (pod will be considered available as soon as it is ready).
-   *
-   * @default 0 (pod will be considered available as soon as it is ready).
-   * @schema io.k8s.api.apps.v1.DaemonSetSpec#minReadySeconds
-   */
-  readonly minReadySeconds?: number;
-
-  /**
-   * The number of old history to retain to allow rollback. This is a pointer to distinguish between explicit zero and not specified. Defaults to 10.
-   *
-   * @default 10.
-   * @schema io.k8s.api.apps.v1.DaemonSetSpec#revisionHistoryLimit
-   */
-  readonly revisionHistoryLimit?: number;
-
-  /**
-   * A label query over pods that are managed by the daemon set. Must match in order to be controlled. It must match the pod template's labels. More info: https://kubernetes.io/docs/concepts/overview/working-with-objects/labels/#label-selectors
-   *
-   * @schema io.k8s.api.apps.v1.DaemonSetSpec#selector
-   */
-  readonly selector: LabelSelector;
-
-  /**
-   * An object that describes the pod that will be created. The DaemonSet will create exactly one copy of this pod on every node that matches the template's node selector (or on every node if no node selector is specified). The only allowed template.spec.restartPolicy value is "Always". More info: https://kubernetes.io/docs/concepts/workloads/controllers/replicationcontroller#pod-template
-   *
-   * @schema io.k8s.api.apps.v1.DaemonSetSpec#template
-   */
-  readonly template: PodTemplateSpec;
-
-  /**
-   * An update strategy to replace existing DaemonSet pods with new pods.
-   *
-   * @schema io.k8s.api.apps.v1.DaemonSetSpec#updateStrategy
-   */
-  readonly updateStrategy?: DaemonSetUpdateStrategy;
-}
-
-/**
- * Converts an object of type 'DaemonSetSpec' to JSON representation.
- */
-/* eslint-disable max-len, @stylistic/max-len, quote-props, @stylistic/quote-props */
-export function toJson_DaemonSetSpec(obj: DaemonSetSpec | undefined): Record<string, any> | undefined {
-  if (obj === undefined) { return undefined; }
-  const result = {
-    'minReadySeconds': obj.minReadySeconds,
-    'revisionHistoryLimit': obj.revisionHistoryLimit,
-    'selector': toJson_LabelSelector(obj.selector),
-    'template': toJson_PodTemplateSpec(obj.template),
-    'updateStrategy': toJson_DaemonSetUpdateStrategy(obj.updateStrategy),
-  };
-  // filter undefined values
-  return Object.entries(result).reduce((r, i) => (i[1] === undefined) ? r : ({ ...r, [i[0]]: i[1] }), {});
-}
-/* eslint-enable max-len, @stylistic/max-len, quote-props, @stylistic/quote-props */
-
-/**
- * DeploymentSpec is the specification of the desired behavior of the Deployment.
- *
- * @schema io.k8s.api.apps.v1.DeploymentSpec
- */
-export interface DeploymentSpec {
-  /**
-   * Minimum number of seconds for which a newly created pod should be ready without any of its container crashing, for it to be considered available. Defaults to 0 (pod will be considered available as soon as it is ready)
-   *
-   * @default 0 (pod will be considered available as soon as it is ready)
-   * @schema io.k8s.api.apps.v1.DeploymentSpec#minReadySeconds
-   */
-  readonly minReadySeconds?: number;
-
-  /**
-   * Indicates that the deployment is paused.
-   *
-   * @schema io.k8s.api.apps.v1.DeploymentSpec#paused
-   */
-  readonly paused?: boolean;
-
-  /**
-   * The maximum time in seconds for a deployment to make progress before it is considered to be failed. The deployment controller will continue to process failed deployments and a condition with a ProgressDeadlineExceeded reason will be surfaced in the deployment status. Note that progress will not be estimated during the time a deployment is paused. Defaults to 600s.
-   *
-   * @default 600s.
-   * @schema io.k8s.api.apps.v1.DeploymentSpec#progressDeadlineSeconds
-   */
-  readonly progressDeadlineSeconds?: number;
-
-  /**
-   * Number of desired pods. This is a pointer to distinguish between explicit zero and not specified. Defaults to 1.
-   *
-   * @default 1.
-   * @schema io.k8s.api.apps.v1.DeploymentSpec#replicas
-   */
-  readonly replicas?: number;
-
-  /**
-   * The number of old ReplicaSets to retain to allow rollback. This is a pointer to distinguish between explicit zero and not specified. Defaults to 10.
-   *
-   * @default 10.
-   * @schema io.k8s.api.apps.v1.DeploymentSpec#revisionHistoryLimit
-   */
-  readonly revisionHistoryLimit?: number;
-
-  /**
-   * Label selector for pods. Existing ReplicaSets whose pods are selected by this will be the ones affected by this deployment. It must match the pod template's labels.
-   *
-   * @schema io.k8s.api.apps.v1.DeploymentSpec#selector
-   */
-  readonly selector: LabelSelector;
-
-  /**
-   * The deployment strategy to use to replace existing pods with new ones.
-   *
-   * @schema io.k8s.api.apps.v1.DeploymentSpec#strategy
-   */
-  readonly strategy?: DeploymentStrategy;
-
-  /**
-   * Template describes the pods that will be created. The only allowed template.spec.restartPolicy value is "Always".
-   *
-   * @schema io.k8s.api.apps.v1.DeploymentSpec#template
-   */
-  readonly template: PodTemplateSpec;
-}
-
-/**
- * Converts an object of type 'DeploymentSpec' to JSON representation.
- */
-/* eslint-disable max-len, @stylistic/max-len, quote-props, @stylistic/quote-props */
-export function toJson_DeploymentSpec(obj: DeploymentSpec | undefined): Record<string, any> | undefined {
-  if (obj === undefined) { return undefined; }
-  const result = {
-    'minReadySeconds': obj.minReadySeconds,
-    'paused': obj.paused,
-    'progressDeadlineSeconds': obj.progressDeadlineSeconds,
-    'replicas': obj.replicas,
-    'revisionHistoryLimit': obj.revisionHistoryLimit,
-    'selector': toJson_LabelSelector(obj.selector),
-    'strategy': toJson_DeploymentStrategy(obj.strategy),
-    'template': toJson_PodTemplateSpec(obj.template),
-  };
-  // filter undefined values
-  return Object.entries(result).reduce((r, i) => (i[1] === undefined) ? r : ({ ...r, [i[0]]: i[1] }), {});
-}
-/* eslint-enable max-len, @stylistic/max-len, quote-props, @stylistic/quote-props */
-
-/**
- * JobSpec describes how the job execution will look like.
- *
- * @schema io.k8s.api.batch.v1.JobSpec
- */
-export interface JobSpec {
-  /**
-   * Specifies the duration in seconds relative to the startTime that the job may be continuously active before the system tries to terminate it; value must be positive integer. If a Job is suspended (at creation or through an update), this timer will effectively be stopped and reset when the Job is resumed again.
-   *
-   * @schema io.k8s.api.batch.v1.JobSpec#activeDeadlineSeconds
-   */
-  readonly activeDeadlineSeconds?: number;
-
-  /**
-   * Specifies the number of retries before marking this job failed. Defaults to 6, unless backoffLimitPerIndex (only Indexed Job) is specified. When backoffLimitPerIndex is specified, backoffLimit defaults to 2147483647.
-   *
-   * @default 6, unless backoffLimitPerIndex (only Indexed Job) is specified. When backoffLimitPerIndex is specified, backoffLimit defaults to 2147483647.
-   * @schema io.k8s.api.batch.v1.JobSpec#backoffLimit
-   */
-  readonly backoffLimit?: number;
-
-  /**
-   * Specifies the limit for the number of retries within an index before marking this index as failed. When enabled the number of failures per index is kept in the pod's batch.kubernetes.io/job-index-failure-count annotation. It can only be set when Job's completionMode=Indexed, and the Pod's restart policy is Never. The field is immutable.
-   *
-   * @schema io.k8s.api.batch.v1.JobSpec#backoffLimitPerIndex
-   */
-  readonly backoffLimitPerIndex?: number;
-
-  /**
-   * completionMode specifies how Pod completions are tracked. It can be `NonIndexed` (default) or `Indexed`.
-   *
-   * `NonIndexed` means that the Job is considered complete when there have been .spec.completions successfully completed Pods. Each Pod completion is homologous to each other.
-   *
-   * `Indexed` means that the Pods of a Job get an associated completion index from 0 to (.spec.completions - 1), available in the annotation batch.kubernetes.io/job-completion-index. The Job is considered complete when there is one successfully completed Pod for each index. When value is `Indexed`, .spec.completions must be specified and `.spec.parallelism` must be less than or equal to 10^5. In addition, The Pod name takes the form `$(job-name)-$(index)-$(random-string)`, the Pod hostname takes the form `$(job-name)-$(index)`.
-   *
-   * More completion modes can be added in the future. If the Job controller observes a mode that it doesn't recognize, which is possible during upgrades due to version skew, the controller skips updates for the Job.
-   *
-   * Possible enum values:
-   * - `"Indexed"` is a Job completion mode. In this mode, the Pods of a Job get an associated completion index from 0 to (.spec.completions - 1). The Job is considered complete when a Pod completes for each completion index.
-   * - `"NonIndexed"` is a Job completion mode. In this mode, the Job is considered complete when there have been .spec.completions successfully completed Pods. Pod completions are homologous to each other.
-   *
-   * @schema io.k8s.api.batch.v1.JobSpec#completionMode
-   */
-  readonly completionMode?: IoK8SApiBatchV1JobSpecCompletionMode;
-
-  /**
-   * Specifies the desired number of successfully finished pods the job should be run with.  Setting to null means that the success of any pod signals the success of all pods, and allows parallelism to have any positive value.  Setting to 1 means that parallelism is limited to 1 and the success of that pod signals the success of the job. More info: https://kubernetes.io/docs/concepts/workloads/controllers/jobs-run-to-completion/
-   *
-   * @schema io.k8s.api.batch.v1.JobSpec#completions
-   */
-  readonly completions?: number;
-
-  /**
-   * ManagedBy field indicates the controller that manages a Job. The k8s Job controller reconciles jobs which don't have this field at all or the field value is the reserved string `kubernetes.io/job-controller`, but skips reconciling Jobs with a custom value for this field. The value must be a valid domain-prefixed path (e.g. acme.io/foo) - all characters before the first "/" must be a valid subdomain as defined by RFC 1123. All characters trailing the first "/" must be valid HTTP Path characters as defined by RFC 3986. The value cannot exceed 63 characters. This field is immutable.
-   *
-   * This field is beta-level. The job controller accepts setting the field when the feature gate JobManagedBy is enabled (enabled by default).
-   *
-   * @schema io.k8s.api.batch.v1.JobSpec#managedBy
-   */
-  readonly managedBy?: string;
-
-  /**
-   * manualSelector controls generation of pod labels and pod selectors. Leave `manualSelector` unset unless you are certain what you are doing. When false or unset, the system pick labels unique to this job and appends those labels to the pod template.  When true, the user is responsible for picking unique labels and specifying the selector.  Failure to pick a unique label may cause this and other jobs to not function correctly.  However, You may see `manualSelector=true` in jobs that were created with the old `extensions/v1beta1` API. More info: https://kubernetes.io/docs/concepts/workloads/controllers/jobs-run-to-completion/#specifying-your-own-pod-selector
-   *
-   * @schema io.k8s.api.batch.v1.JobSpec#manualSelector
-   */
-  readonly manualSelector?: boolean;
-
-  /**
-   * Specifies the maximal number of failed indexes before marking the Job as failed, when backoffLimitPerIndex is set. Once the number of failed indexes exceeds this number the entire Job is marked as Failed and its execution is terminated. When left as null the job continues execution of all of its indexes and is marked with the `Complete` Job condition. It can only be specified when backoffLimitPerIndex is set. It can be null or up to completions. It is required and must be less than or equal to 10^4 when is completions greater than 10^5.
-   *
-   * @schema io.k8s.api.batch.v1.JobSpec#maxFailedIndexes
-   */
-  readonly maxFailedIndexes?: number;
-
-  /**
-   * Specifies the maximum desired number of pods the job should run at any given time. The actual number of pods running in steady state will be less than this number when ((.spec.completions - .status.successful) < .spec.parallelism), i.e. when the work left to do is less than max parallelism. More info: https://kubernetes.io/docs/concepts/workloads/controllers/jobs-run-to-completion/
-   *
-   * @schema io.k8s.api.batch.v1.JobSpec#parallelism
-   */
-  readonly parallelism?: number;
-
-  /**
-   * Specifies the policy of handling failed pods. In particular, it allows to specify the set of actions and conditions which need to be satisfied to take the associated action. If empty, the default behaviour applies - the counter of failed pods, represented by the jobs's .status.failed field, is incremented and it is checked against the backoffLimit. This field cannot be used in combination with restartPolicy=OnFailure.
-   *
-   * @schema io.k8s.api.batch.v1.JobSpec#podFailurePolicy
-   */
-  readonly podFailurePolicy?: PodFailurePolicy;
-
-  /**
-   * podReplacementPolicy specifies when to create replacement Pods. Possible values are: - TerminatingOrFailed means that we recreate pods
-   * when they are terminating (has a metadata.deletionTimestamp) or failed.
-   * - Failed means to wait until a previously created Pod is fully terminated (has phase
-   * Failed or Succeeded) before creating a replacement Pod.
-   *
-   * When using podFailurePolicy, Failed is the the only allowed value. TerminatingOrFailed and Failed are allowed values when podFailurePolicy is not in use.
-   *
-   * Possible enum values:
-   * - `"Failed"` means to wait until a previously created Pod is fully terminated (has phase Failed or Succeeded) before creating a replacement Pod.
-   * - `"TerminatingOrFailed"` means that we recreate pods when they are terminating (has a metadata.deletionTimestamp) or failed.
-   *
-   * @schema io.k8s.api.batch.v1.JobSpec#podReplacementPolicy
-   */
-  readonly podReplacementPolicy?: IoK8SApiBatchV1JobSpecPodReplacementPolicy;
-
-  /**
-   * A label query over pods that should match the pod count. Normally, the system sets this field for you. More info: https://kubernetes.io/docs/concepts/overview/working-with-objects/labels/#label-selectors
-   *
-   * @schema io.k8s.api.batch.v1.JobSpec#selector
-   */
-  readonly selector?: LabelSelector;
-
-  /**
-   * successPolicy specifies the policy when the Job can be declared as succeeded. If empty, the default behavior applies - the Job is declared as succeeded only when the number of succeeded pods equals to the completions. When the field is specified, it must be immutable and works only for the Indexed Jobs. Once the Job meets the SuccessPolicy, the lingering pods are terminated.
-   *
-   * @schema io.k8s.api.batch.v1.JobSpec#successPolicy
-   */
-  readonly successPolicy?: SuccessPolicy;
-
-  /**
-   * suspend specifies whether the Job controller should create Pods or not. If a Job is created with suspend set to true, no Pods are created by the Job controller. If a Job is suspended after creation (i.e. the flag goes from false to true), the Job controller will delete all active Pods associated with this Job. Users must design their workload to gracefully handle this. Suspending a Job will reset the StartTime field of the Job, effectively resetting the ActiveDeadlineSeconds timer too. Defaults to false.
-   *
-   * @default false.
-   * @schema io.k8s.api.batch.v1.JobSpec#suspend
-   */
-  readonly suspend?: boolean;
-
-  /**
-   * Describes the pod that will be created when executing a job. The only allowed template.spec.restartPolicy values are "Never" or "OnFailure". More info: https://kubernetes.io/docs/concepts/workloads/controllers/jobs-run-to-completion/
-   *
-   * @schema io.k8s.api.batch.v1.JobSpec#template
-   */
-  readonly template: PodTemplateSpec;
-
-  /**
-   * ttlSecondsAfterFinished limits the lifetime of a Job that has finished execution (either Complete or Failed). If this field is set, ttlSecondsAfterFinished after the Job finishes, it is eligible to be automatically deleted. When the Job is being deleted, its lifecycle guarantees (e.g. finalizers) will be honored. If this field is unset, the Job won't be automatically deleted. If this field is set to zero, the Job becomes eligible to be deleted immediately after it finishes.
-   *
-   * @schema io.k8s.api.batch.v1.JobSpec#ttlSecondsAfterFinished
-   */
-  readonly ttlSecondsAfterFinished?: number;
-}
-
-/**
- * Converts an object of type 'JobSpec' to JSON representation.
- */
-/* eslint-disable max-len, @stylistic/max-len, quote-props, @stylistic/quote-props */
-export function toJson_JobSpec(obj: JobSpec | undefined): Record<string, any> | undefined {
-  if (obj === undefined) { return undefined; }
-  const result = {
-    'activeDeadlineSeconds': obj.activeDeadlineSeconds,
-    'backoffLimit': obj.backoffLimit,
-    'backoffLimitPerIndex': obj.backoffLimitPerIndex,
-    'completionMode': obj.completionMode,
-    'completions': obj.completions,
-    'managedBy': obj.managedBy,
-    'manualSelector': obj.manualSelector,
-    'maxFailedIndexes': obj.maxFailedIndexes,
-    'parallelism': obj.parallelism,
-    'podFailurePolicy': toJson_PodFailurePolicy(obj.podFailurePolicy),
-    'podReplacementPolicy': obj.podReplacementPolicy,
-    'selector': toJson_LabelSelector(obj.selector),
-    'successPolicy': toJson_SuccessPolicy(obj.successPolicy),
-    'suspend': obj.suspend,
-    'template': toJson_PodTemplateSpec(obj.template),
-    'ttlSecondsAfterFinished': obj.ttlSecondsAfterFinished,
-  };
-  // filter undefined values
-  return Object.entries(result).reduce((r, i) => (i[1] === undefined) ? r : ({ ...r, [i[0]]: i[1] }), {});
-}
-/* eslint-enable max-len, @stylistic/max-len, quote-props, @stylistic/quote-props */
-
-/**
- * AggregationRule describes how to locate ClusterRoles to aggregate into the ClusterRole
- *
- * @schema io.k8s.api.rbac.v1.AggregationRule
- */
-export interface AggregationRule {
-  /**
-   * ClusterRoleSelectors holds a list of selectors which will be used to find ClusterRoles and create the rules. If any of the selectors match, then the ClusterRole's permissions will be added
-   *
-   * @schema io.k8s.api.rbac.v1.AggregationRule#clusterRoleSelectors
-   */
-  readonly clusterRoleSelectors?: LabelSelector[];
-}
-
-/**
- * Converts an object of type 'AggregationRule' to JSON representation.
- */
-/* eslint-disable max-len, @stylistic/max-len, quote-props, @stylistic/quote-props */
-export function toJson_AggregationRule(obj: AggregationRule | undefined): Record<string, any> | undefined {
-  if (obj === undefined) { return undefined; }
-  const result = {
-    'clusterRoleSelectors': obj.clusterRoleSelectors?.map(y => toJson_LabelSelector(y)),
-  };
-  // filter undefined values
-  return Object.entries(result).reduce((r, i) => (i[1] === undefined) ? r : ({ ...r, [i[0]]: i[1] }), {});
-}
-/* eslint-enable max-len, @stylistic/max-len, quote-props, @stylistic/quote-props */
-
-/**
- * PolicyRule holds information that describes a policy rule, but does not contain information about who the rule applies to or which namespace the rule applies to.
- *
- * @schema io.k8s.api.rbac.v1.PolicyRule
- */
-export interface PolicyRule {
-  /**
-   * APIGroups is the name of the APIGroup that contains the resources.  If multiple API groups are specified, any action requested against one of the enumerated resources in any API group will be allowed. "" represents the core API group and "*" represents all API groups.
-   *
-   * @schema io.k8s.api.rbac.v1.PolicyRule#apiGroups
-   */
-  readonly apiGroups?: string[];
-
-  /**
-   * NonResourceURLs is a set of partial urls that a user should have access to.  *s are allowed, but only as the full, final step in the path Since non-resource URLs are not namespaced, this field is only applicable for ClusterRoles referenced from a ClusterRoleBinding. Rules can either apply to API resources (such as "pods" or "secrets") or non-resource URL paths (such as "/api"),  but not both.
-   *
-   * @schema io.k8s.api.rbac.v1.PolicyRule#nonResourceURLs
-   */
-  readonly nonResourceUrLs?: string[];
-
-  /**
-   * ResourceNames is an optional white list of names that the rule applies to.  An empty set means that everything is allowed.
-   *
-   * @schema io.k8s.api.rbac.v1.PolicyRule#resourceNames
-   */
-  readonly resourceNames?: string[];
-
-  /**
-   * Resources is a list of resources this rule applies to. '*' represents all resources.
-   *
-   * @schema io.k8s.api.rbac.v1.PolicyRule#resources
-   */
-  readonly resources?: string[];
-
-  /**
-   * Verbs is a list of Verbs that apply to ALL the ResourceKinds contained in this rule. '*' represents all verbs.
-   *
-   * @schema io.k8s.api.rbac.v1.PolicyRule#verbs
-   */
-  readonly verbs: string[];
-}
-
-/**
- * Converts an object of type 'PolicyRule' to JSON representation.
- */
-/* eslint-disable max-len, @stylistic/max-len, quote-props, @stylistic/quote-props */
-export function toJson_PolicyRule(obj: PolicyRule | undefined): Record<string, any> | undefined {
-  if (obj === undefined) { return undefined; }
-  const result = {
-    'apiGroups': obj.apiGroups?.map(y => y),
-    'nonResourceURLs': obj.nonResourceUrLs?.map(y => y),
-    'resourceNames': obj.resourceNames?.map(y => y),
-    'resources': obj.resources?.map(y => y),
-    'verbs': obj.verbs?.map(y => y),
-  };
-  // filter undefined values
-  return Object.entries(result).reduce((r, i) => (i[1] === undefined) ? r : ({ ...r, [i[0]]: i[1] }), {});
-}
-/* eslint-enable max-len, @stylistic/max-len, quote-props, @stylistic/quote-props */
-
-/**
- * RoleRef contains information that points to the role being used
- *
- * @schema io.k8s.api.rbac.v1.RoleRef
- */
-export interface RoleRef {
-  /**
-   * APIGroup is the group for the resource being referenced
-   *
-   * @schema io.k8s.api.rbac.v1.RoleRef#apiGroup
-   */
-  readonly apiGroup: string;
-
-  /**
-   * Kind is the type of resource being referenced
-   *
-   * @schema io.k8s.api.rbac.v1.RoleRef#kind
-   */
-  readonly kind: string;
-
-  /**
-   * Name is the name of resource being referenced
-   *
-   * @schema io.k8s.api.rbac.v1.RoleRef#name
-   */
-  readonly name: string;
-}
-
-/**
- * Converts an object of type 'RoleRef' to JSON representation.
- */
-/* eslint-disable max-len, @stylistic/max-len, quote-props, @stylistic/quote-props */
-export function toJson_RoleRef(obj: RoleRef | undefined): Record<string, any> | undefined {
-  if (obj === undefined) { return undefined; }
-  const result = {
-    'apiGroup': obj.apiGroup,
-    'kind': obj.kind,
-    'name': obj.name,
-  };
-  // filter undefined values
-  return Object.entries(result).reduce((r, i) => (i[1] === undefined) ? r : ({ ...r, [i[0]]: i[1] }), {});
-}
-/* eslint-enable max-len, @stylistic/max-len, quote-props, @stylistic/quote-props */
-
-/**
- * Subject contains a reference to the object or user identities a role binding applies to.  This can either hold a direct API object reference, or a value for non-objects such as user and group names.
- *
- * @schema io.k8s.api.rbac.v1.Subject
- */
-export interface Subject {
-  /**
-   * APIGroup holds the API group of the referenced subject. Defaults to "" for ServiceAccount subjects. Defaults to "rbac.authorization.k8s.io" for User and Group subjects.
-   *
-   * @default for ServiceAccount subjects. Defaults to "rbac.authorization.k8s.io" for User and Group subjects.
-   * @schema io.k8s.api.rbac.v1.Subject#apiGroup
-   */
-  readonly apiGroup?: string;
-
-  /**
-   * Kind of object being referenced. Values defined by this API group are "User", "Group", and "ServiceAccount". If the Authorizer does not recognized the kind value, the Authorizer should report an error.
-   *
-   * @schema io.k8s.api.rbac.v1.Subject#kind
-   */
-  readonly kind: string;
-
-  /**
-   * Name of the object being referenced.
-   *
-   * @schema io.k8s.api.rbac.v1.Subject#name
-   */
-  readonly name: string;
-
-  /**
-   * Namespace of the referenced object.  If the object kind is non-namespace, such as "User" or "Group", and this value is not empty the Authorizer should report an error.
-   *
-   * @schema io.k8s.api.rbac.v1.Subject#namespace
-   */
-  readonly namespace?: string;
-}
-
-/**
- * Converts an object of type 'Subject' to JSON representation.
- */
-/* eslint-disable max-len, @stylistic/max-len, quote-props, @stylistic/quote-props */
-export function toJson_Subject(obj: Subject | undefined): Record<string, any> | undefined {
-  if (obj === undefined) { return undefined; }
-  const result = {
-    'apiGroup': obj.apiGroup,
-    'kind': obj.kind,
-    'name': obj.name,
-    'namespace': obj.namespace,
   };
   // filter undefined values
   return Object.entries(result).reduce((r, i) => (i[1] === undefined) ? r : ({ ...r, [i[0]]: i[1] }), {});
@@ -3069,6 +2697,327 @@ export function toJson_ValidatingAdmissionPolicyBindingSpec(obj: ValidatingAdmis
 /* eslint-enable max-len, @stylistic/max-len, quote-props, @stylistic/quote-props */
 
 /**
+ * DaemonSetSpec is the specification of a daemon set.
+ *
+ * @schema io.k8s.api.apps.v1.DaemonSetSpec
+ */
+export interface DaemonSetSpec {
+  /**
+   * The minimum number of seconds for which a newly created DaemonSet pod should be ready without any of its container crashing, for it to be considered available. Defaults to 0 (pod will be considered available as soon as it is ready).
+   *
+   * @default 0 (pod will be considered available as soon as it is ready).
+   * @schema io.k8s.api.apps.v1.DaemonSetSpec#minReadySeconds
+   */
+  readonly minReadySeconds?: number;
+
+  /**
+   * The number of old history to retain to allow rollback. This is a pointer to distinguish between explicit zero and not specified. Defaults to 10.
+   *
+   * @default 10.
+   * @schema io.k8s.api.apps.v1.DaemonSetSpec#revisionHistoryLimit
+   */
+  readonly revisionHistoryLimit?: number;
+
+  /**
+   * A label query over pods that are managed by the daemon set. Must match in order to be controlled. It must match the pod template's labels. More info: https://kubernetes.io/docs/concepts/overview/working-with-objects/labels/#label-selectors
+   *
+   * @schema io.k8s.api.apps.v1.DaemonSetSpec#selector
+   */
+  readonly selector: LabelSelector;
+
+  /**
+   * An object that describes the pod that will be created. The DaemonSet will create exactly one copy of this pod on every node that matches the template's node selector (or on every node if no node selector is specified). The only allowed template.spec.restartPolicy value is "Always". More info: https://kubernetes.io/docs/concepts/workloads/controllers/replicationcontroller#pod-template
+   *
+   * @schema io.k8s.api.apps.v1.DaemonSetSpec#template
+   */
+  readonly template: PodTemplateSpec;
+
+  /**
+   * An update strategy to replace existing DaemonSet pods with new pods.
+   *
+   * @schema io.k8s.api.apps.v1.DaemonSetSpec#updateStrategy
+   */
+  readonly updateStrategy?: DaemonSetUpdateStrategy;
+}
+
+/**
+ * Converts an object of type 'DaemonSetSpec' to JSON representation.
+ */
+/* eslint-disable max-len, @stylistic/max-len, quote-props, @stylistic/quote-props */
+export function toJson_DaemonSetSpec(obj: DaemonSetSpec | undefined): Record<string, any> | undefined {
+  if (obj === undefined) { return undefined; }
+  const result = {
+    'minReadySeconds': obj.minReadySeconds,
+    'revisionHistoryLimit': obj.revisionHistoryLimit,
+    'selector': toJson_LabelSelector(obj.selector),
+    'template': toJson_PodTemplateSpec(obj.template),
+    'updateStrategy': toJson_DaemonSetUpdateStrategy(obj.updateStrategy),
+  };
+  // filter undefined values
+  return Object.entries(result).reduce((r, i) => (i[1] === undefined) ? r : ({ ...r, [i[0]]: i[1] }), {});
+}
+/* eslint-enable max-len, @stylistic/max-len, quote-props, @stylistic/quote-props */
+
+/**
+ * DeploymentSpec is the specification of the desired behavior of the Deployment.
+ *
+ * @schema io.k8s.api.apps.v1.DeploymentSpec
+ */
+export interface DeploymentSpec {
+  /**
+   * Minimum number of seconds for which a newly created pod should be ready without any of its container crashing, for it to be considered available. Defaults to 0 (pod will be considered available as soon as it is ready)
+   *
+   * @default 0 (pod will be considered available as soon as it is ready)
+   * @schema io.k8s.api.apps.v1.DeploymentSpec#minReadySeconds
+   */
+  readonly minReadySeconds?: number;
+
+  /**
+   * Indicates that the deployment is paused.
+   *
+   * @schema io.k8s.api.apps.v1.DeploymentSpec#paused
+   */
+  readonly paused?: boolean;
+
+  /**
+   * The maximum time in seconds for a deployment to make progress before it is considered to be failed. The deployment controller will continue to process failed deployments and a condition with a ProgressDeadlineExceeded reason will be surfaced in the deployment status. Note that progress will not be estimated during the time a deployment is paused. Defaults to 600s.
+   *
+   * @default 600s.
+   * @schema io.k8s.api.apps.v1.DeploymentSpec#progressDeadlineSeconds
+   */
+  readonly progressDeadlineSeconds?: number;
+
+  /**
+   * Number of desired pods. This is a pointer to distinguish between explicit zero and not specified. Defaults to 1.
+   *
+   * @default 1.
+   * @schema io.k8s.api.apps.v1.DeploymentSpec#replicas
+   */
+  readonly replicas?: number;
+
+  /**
+   * The number of old ReplicaSets to retain to allow rollback. This is a pointer to distinguish between explicit zero and not specified. Defaults to 10.
+   *
+   * @default 10.
+   * @schema io.k8s.api.apps.v1.DeploymentSpec#revisionHistoryLimit
+   */
+  readonly revisionHistoryLimit?: number;
+
+  /**
+   * Label selector for pods. Existing ReplicaSets whose pods are selected by this will be the ones affected by this deployment. It must match the pod template's labels.
+   *
+   * @schema io.k8s.api.apps.v1.DeploymentSpec#selector
+   */
+  readonly selector: LabelSelector;
+
+  /**
+   * The deployment strategy to use to replace existing pods with new ones.
+   *
+   * @schema io.k8s.api.apps.v1.DeploymentSpec#strategy
+   */
+  readonly strategy?: DeploymentStrategy;
+
+  /**
+   * Template describes the pods that will be created. The only allowed template.spec.restartPolicy value is "Always".
+   *
+   * @schema io.k8s.api.apps.v1.DeploymentSpec#template
+   */
+  readonly template: PodTemplateSpec;
+}
+
+/**
+ * Converts an object of type 'DeploymentSpec' to JSON representation.
+ */
+/* eslint-disable max-len, @stylistic/max-len, quote-props, @stylistic/quote-props */
+export function toJson_DeploymentSpec(obj: DeploymentSpec | undefined): Record<string, any> | undefined {
+  if (obj === undefined) { return undefined; }
+  const result = {
+    'minReadySeconds': obj.minReadySeconds,
+    'paused': obj.paused,
+    'progressDeadlineSeconds': obj.progressDeadlineSeconds,
+    'replicas': obj.replicas,
+    'revisionHistoryLimit': obj.revisionHistoryLimit,
+    'selector': toJson_LabelSelector(obj.selector),
+    'strategy': toJson_DeploymentStrategy(obj.strategy),
+    'template': toJson_PodTemplateSpec(obj.template),
+  };
+  // filter undefined values
+  return Object.entries(result).reduce((r, i) => (i[1] === undefined) ? r : ({ ...r, [i[0]]: i[1] }), {});
+}
+/* eslint-enable max-len, @stylistic/max-len, quote-props, @stylistic/quote-props */
+
+/**
+ * JobSpec describes how the job execution will look like.
+ *
+ * @schema io.k8s.api.batch.v1.JobSpec
+ */
+export interface JobSpec {
+  /**
+   * Specifies the duration in seconds relative to the startTime that the job may be continuously active before the system tries to terminate it; value must be positive integer. If a Job is suspended (at creation or through an update), this timer will effectively be stopped and reset when the Job is resumed again.
+   *
+   * @schema io.k8s.api.batch.v1.JobSpec#activeDeadlineSeconds
+   */
+  readonly activeDeadlineSeconds?: number;
+
+  /**
+   * Specifies the number of retries before marking this job failed. Defaults to 6, unless backoffLimitPerIndex (only Indexed Job) is specified. When backoffLimitPerIndex is specified, backoffLimit defaults to 2147483647.
+   *
+   * @default 6, unless backoffLimitPerIndex (only Indexed Job) is specified. When backoffLimitPerIndex is specified, backoffLimit defaults to 2147483647.
+   * @schema io.k8s.api.batch.v1.JobSpec#backoffLimit
+   */
+  readonly backoffLimit?: number;
+
+  /**
+   * Specifies the limit for the number of retries within an index before marking this index as failed. When enabled the number of failures per index is kept in the pod's batch.kubernetes.io/job-index-failure-count annotation. It can only be set when Job's completionMode=Indexed, and the Pod's restart policy is Never. The field is immutable.
+   *
+   * @schema io.k8s.api.batch.v1.JobSpec#backoffLimitPerIndex
+   */
+  readonly backoffLimitPerIndex?: number;
+
+  /**
+   * completionMode specifies how Pod completions are tracked. It can be `NonIndexed` (default) or `Indexed`.
+   *
+   * `NonIndexed` means that the Job is considered complete when there have been .spec.completions successfully completed Pods. Each Pod completion is homologous to each other.
+   *
+   * `Indexed` means that the Pods of a Job get an associated completion index from 0 to (.spec.completions - 1), available in the annotation batch.kubernetes.io/job-completion-index. The Job is considered complete when there is one successfully completed Pod for each index. When value is `Indexed`, .spec.completions must be specified and `.spec.parallelism` must be less than or equal to 10^5. In addition, The Pod name takes the form `$(job-name)-$(index)-$(random-string)`, the Pod hostname takes the form `$(job-name)-$(index)`.
+   *
+   * More completion modes can be added in the future. If the Job controller observes a mode that it doesn't recognize, which is possible during upgrades due to version skew, the controller skips updates for the Job.
+   *
+   * Possible enum values:
+   * - `"Indexed"` is a Job completion mode. In this mode, the Pods of a Job get an associated completion index from 0 to (.spec.completions - 1). The Job is considered complete when a Pod completes for each completion index.
+   * - `"NonIndexed"` is a Job completion mode. In this mode, the Job is considered complete when there have been .spec.completions successfully completed Pods. Pod completions are homologous to each other.
+   *
+   * @schema io.k8s.api.batch.v1.JobSpec#completionMode
+   */
+  readonly completionMode?: IoK8SApiBatchV1JobSpecCompletionMode;
+
+  /**
+   * Specifies the desired number of successfully finished pods the job should be run with.  Setting to null means that the success of any pod signals the success of all pods, and allows parallelism to have any positive value.  Setting to 1 means that parallelism is limited to 1 and the success of that pod signals the success of the job. More info: https://kubernetes.io/docs/concepts/workloads/controllers/jobs-run-to-completion/
+   *
+   * @schema io.k8s.api.batch.v1.JobSpec#completions
+   */
+  readonly completions?: number;
+
+  /**
+   * ManagedBy field indicates the controller that manages a Job. The k8s Job controller reconciles jobs which don't have this field at all or the field value is the reserved string `kubernetes.io/job-controller`, but skips reconciling Jobs with a custom value for this field. The value must be a valid domain-prefixed path (e.g. acme.io/foo) - all characters before the first "/" must be a valid subdomain as defined by RFC 1123. All characters trailing the first "/" must be valid HTTP Path characters as defined by RFC 3986. The value cannot exceed 63 characters. This field is immutable.
+   *
+   * This field is beta-level. The job controller accepts setting the field when the feature gate JobManagedBy is enabled (enabled by default).
+   *
+   * @schema io.k8s.api.batch.v1.JobSpec#managedBy
+   */
+  readonly managedBy?: string;
+
+  /**
+   * manualSelector controls generation of pod labels and pod selectors. Leave `manualSelector` unset unless you are certain what you are doing. When false or unset, the system pick labels unique to this job and appends those labels to the pod template.  When true, the user is responsible for picking unique labels and specifying the selector.  Failure to pick a unique label may cause this and other jobs to not function correctly.  However, You may see `manualSelector=true` in jobs that were created with the old `extensions/v1beta1` API. More info: https://kubernetes.io/docs/concepts/workloads/controllers/jobs-run-to-completion/#specifying-your-own-pod-selector
+   *
+   * @schema io.k8s.api.batch.v1.JobSpec#manualSelector
+   */
+  readonly manualSelector?: boolean;
+
+  /**
+   * Specifies the maximal number of failed indexes before marking the Job as failed, when backoffLimitPerIndex is set. Once the number of failed indexes exceeds this number the entire Job is marked as Failed and its execution is terminated. When left as null the job continues execution of all of its indexes and is marked with the `Complete` Job condition. It can only be specified when backoffLimitPerIndex is set. It can be null or up to completions. It is required and must be less than or equal to 10^4 when is completions greater than 10^5.
+   *
+   * @schema io.k8s.api.batch.v1.JobSpec#maxFailedIndexes
+   */
+  readonly maxFailedIndexes?: number;
+
+  /**
+   * Specifies the maximum desired number of pods the job should run at any given time. The actual number of pods running in steady state will be less than this number when ((.spec.completions - .status.successful) < .spec.parallelism), i.e. when the work left to do is less than max parallelism. More info: https://kubernetes.io/docs/concepts/workloads/controllers/jobs-run-to-completion/
+   *
+   * @schema io.k8s.api.batch.v1.JobSpec#parallelism
+   */
+  readonly parallelism?: number;
+
+  /**
+   * Specifies the policy of handling failed pods. In particular, it allows to specify the set of actions and conditions which need to be satisfied to take the associated action. If empty, the default behaviour applies - the counter of failed pods, represented by the jobs's .status.failed field, is incremented and it is checked against the backoffLimit. This field cannot be used in combination with restartPolicy=OnFailure.
+   *
+   * @schema io.k8s.api.batch.v1.JobSpec#podFailurePolicy
+   */
+  readonly podFailurePolicy?: PodFailurePolicy;
+
+  /**
+   * podReplacementPolicy specifies when to create replacement Pods. Possible values are: - TerminatingOrFailed means that we recreate pods
+   * when they are terminating (has a metadata.deletionTimestamp) or failed.
+   * - Failed means to wait until a previously created Pod is fully terminated (has phase
+   * Failed or Succeeded) before creating a replacement Pod.
+   *
+   * When using podFailurePolicy, Failed is the the only allowed value. TerminatingOrFailed and Failed are allowed values when podFailurePolicy is not in use.
+   *
+   * Possible enum values:
+   * - `"Failed"` means to wait until a previously created Pod is fully terminated (has phase Failed or Succeeded) before creating a replacement Pod.
+   * - `"TerminatingOrFailed"` means that we recreate pods when they are terminating (has a metadata.deletionTimestamp) or failed.
+   *
+   * @schema io.k8s.api.batch.v1.JobSpec#podReplacementPolicy
+   */
+  readonly podReplacementPolicy?: IoK8SApiBatchV1JobSpecPodReplacementPolicy;
+
+  /**
+   * A label query over pods that should match the pod count. Normally, the system sets this field for you. More info: https://kubernetes.io/docs/concepts/overview/working-with-objects/labels/#label-selectors
+   *
+   * @schema io.k8s.api.batch.v1.JobSpec#selector
+   */
+  readonly selector?: LabelSelector;
+
+  /**
+   * successPolicy specifies the policy when the Job can be declared as succeeded. If empty, the default behavior applies - the Job is declared as succeeded only when the number of succeeded pods equals to the completions. When the field is specified, it must be immutable and works only for the Indexed Jobs. Once the Job meets the SuccessPolicy, the lingering pods are terminated.
+   *
+   * @schema io.k8s.api.batch.v1.JobSpec#successPolicy
+   */
+  readonly successPolicy?: SuccessPolicy;
+
+  /**
+   * suspend specifies whether the Job controller should create Pods or not. If a Job is created with suspend set to true, no Pods are created by the Job controller. If a Job is suspended after creation (i.e. the flag goes from false to true), the Job controller will delete all active Pods associated with this Job. Users must design their workload to gracefully handle this. Suspending a Job will reset the StartTime field of the Job, effectively resetting the ActiveDeadlineSeconds timer too. Defaults to false.
+   *
+   * @default false.
+   * @schema io.k8s.api.batch.v1.JobSpec#suspend
+   */
+  readonly suspend?: boolean;
+
+  /**
+   * Describes the pod that will be created when executing a job. The only allowed template.spec.restartPolicy values are "Never" or "OnFailure". More info: https://kubernetes.io/docs/concepts/workloads/controllers/jobs-run-to-completion/
+   *
+   * @schema io.k8s.api.batch.v1.JobSpec#template
+   */
+  readonly template: PodTemplateSpec;
+
+  /**
+   * ttlSecondsAfterFinished limits the lifetime of a Job that has finished execution (either Complete or Failed). If this field is set, ttlSecondsAfterFinished after the Job finishes, it is eligible to be automatically deleted. When the Job is being deleted, its lifecycle guarantees (e.g. finalizers) will be honored. If this field is unset, the Job won't be automatically deleted. If this field is set to zero, the Job becomes eligible to be deleted immediately after it finishes.
+   *
+   * @schema io.k8s.api.batch.v1.JobSpec#ttlSecondsAfterFinished
+   */
+  readonly ttlSecondsAfterFinished?: number;
+}
+
+/**
+ * Converts an object of type 'JobSpec' to JSON representation.
+ */
+/* eslint-disable max-len, @stylistic/max-len, quote-props, @stylistic/quote-props */
+export function toJson_JobSpec(obj: JobSpec | undefined): Record<string, any> | undefined {
+  if (obj === undefined) { return undefined; }
+  const result = {
+    'activeDeadlineSeconds': obj.activeDeadlineSeconds,
+    'backoffLimit': obj.backoffLimit,
+    'backoffLimitPerIndex': obj.backoffLimitPerIndex,
+    'completionMode': obj.completionMode,
+    'completions': obj.completions,
+    'managedBy': obj.managedBy,
+    'manualSelector': obj.manualSelector,
+    'maxFailedIndexes': obj.maxFailedIndexes,
+    'parallelism': obj.parallelism,
+    'podFailurePolicy': toJson_PodFailurePolicy(obj.podFailurePolicy),
+    'podReplacementPolicy': obj.podReplacementPolicy,
+    'selector': toJson_LabelSelector(obj.selector),
+    'successPolicy': toJson_SuccessPolicy(obj.successPolicy),
+    'suspend': obj.suspend,
+    'template': toJson_PodTemplateSpec(obj.template),
+    'ttlSecondsAfterFinished': obj.ttlSecondsAfterFinished,
+  };
+  // filter undefined values
+  return Object.entries(result).reduce((r, i) => (i[1] === undefined) ? r : ({ ...r, [i[0]]: i[1] }), {});
+}
+/* eslint-enable max-len, @stylistic/max-len, quote-props, @stylistic/quote-props */
+
+/**
  * NetworkPolicySpec provides the specification of a NetworkPolicy
  *
  * @schema io.k8s.api.networking.v1.NetworkPolicySpec
@@ -3242,6 +3191,191 @@ export function toJson_PodDisruptionBudgetSpec(obj: PodDisruptionBudgetSpec | un
     'minAvailable': obj.minAvailable?.value,
     'selector': toJson_LabelSelector(obj.selector),
     'unhealthyPodEvictionPolicy': obj.unhealthyPodEvictionPolicy,
+  };
+  // filter undefined values
+  return Object.entries(result).reduce((r, i) => (i[1] === undefined) ? r : ({ ...r, [i[0]]: i[1] }), {});
+}
+/* eslint-enable max-len, @stylistic/max-len, quote-props, @stylistic/quote-props */
+
+/**
+ * AggregationRule describes how to locate ClusterRoles to aggregate into the ClusterRole
+ *
+ * @schema io.k8s.api.rbac.v1.AggregationRule
+ */
+export interface AggregationRule {
+  /**
+   * ClusterRoleSelectors holds a list of selectors which will be used to find ClusterRoles and create the rules. If any of the selectors match, then the ClusterRole's permissions will be added
+   *
+   * @schema io.k8s.api.rbac.v1.AggregationRule#clusterRoleSelectors
+   */
+  readonly clusterRoleSelectors?: LabelSelector[];
+}
+
+/**
+ * Converts an object of type 'AggregationRule' to JSON representation.
+ */
+/* eslint-disable max-len, @stylistic/max-len, quote-props, @stylistic/quote-props */
+export function toJson_AggregationRule(obj: AggregationRule | undefined): Record<string, any> | undefined {
+  if (obj === undefined) { return undefined; }
+  const result = {
+    'clusterRoleSelectors': obj.clusterRoleSelectors?.map(y => toJson_LabelSelector(y)),
+  };
+  // filter undefined values
+  return Object.entries(result).reduce((r, i) => (i[1] === undefined) ? r : ({ ...r, [i[0]]: i[1] }), {});
+}
+/* eslint-enable max-len, @stylistic/max-len, quote-props, @stylistic/quote-props */
+
+/**
+ * PolicyRule holds information that describes a policy rule, but does not contain information about who the rule applies to or which namespace the rule applies to.
+ *
+ * @schema io.k8s.api.rbac.v1.PolicyRule
+ */
+export interface PolicyRule {
+  /**
+   * APIGroups is the name of the APIGroup that contains the resources.  If multiple API groups are specified, any action requested against one of the enumerated resources in any API group will be allowed. "" represents the core API group and "*" represents all API groups.
+   *
+   * @schema io.k8s.api.rbac.v1.PolicyRule#apiGroups
+   */
+  readonly apiGroups?: string[];
+
+  /**
+   * NonResourceURLs is a set of partial urls that a user should have access to.  *s are allowed, but only as the full, final step in the path Since non-resource URLs are not namespaced, this field is only applicable for ClusterRoles referenced from a ClusterRoleBinding. Rules can either apply to API resources (such as "pods" or "secrets") or non-resource URL paths (such as "/api"),  but not both.
+   *
+   * @schema io.k8s.api.rbac.v1.PolicyRule#nonResourceURLs
+   */
+  readonly nonResourceUrLs?: string[];
+
+  /**
+   * ResourceNames is an optional white list of names that the rule applies to.  An empty set means that everything is allowed.
+   *
+   * @schema io.k8s.api.rbac.v1.PolicyRule#resourceNames
+   */
+  readonly resourceNames?: string[];
+
+  /**
+   * Resources is a list of resources this rule applies to. '*' represents all resources.
+   *
+   * @schema io.k8s.api.rbac.v1.PolicyRule#resources
+   */
+  readonly resources?: string[];
+
+  /**
+   * Verbs is a list of Verbs that apply to ALL the ResourceKinds contained in this rule. '*' represents all verbs.
+   *
+   * @schema io.k8s.api.rbac.v1.PolicyRule#verbs
+   */
+  readonly verbs: string[];
+}
+
+/**
+ * Converts an object of type 'PolicyRule' to JSON representation.
+ */
+/* eslint-disable max-len, @stylistic/max-len, quote-props, @stylistic/quote-props */
+export function toJson_PolicyRule(obj: PolicyRule | undefined): Record<string, any> | undefined {
+  if (obj === undefined) { return undefined; }
+  const result = {
+    'apiGroups': obj.apiGroups?.map(y => y),
+    'nonResourceURLs': obj.nonResourceUrLs?.map(y => y),
+    'resourceNames': obj.resourceNames?.map(y => y),
+    'resources': obj.resources?.map(y => y),
+    'verbs': obj.verbs?.map(y => y),
+  };
+  // filter undefined values
+  return Object.entries(result).reduce((r, i) => (i[1] === undefined) ? r : ({ ...r, [i[0]]: i[1] }), {});
+}
+/* eslint-enable max-len, @stylistic/max-len, quote-props, @stylistic/quote-props */
+
+/**
+ * RoleRef contains information that points to the role being used
+ *
+ * @schema io.k8s.api.rbac.v1.RoleRef
+ */
+export interface RoleRef {
+  /**
+   * APIGroup is the group for the resource being referenced
+   *
+   * @schema io.k8s.api.rbac.v1.RoleRef#apiGroup
+   */
+  readonly apiGroup: string;
+
+  /**
+   * Kind is the type of resource being referenced
+   *
+   * @schema io.k8s.api.rbac.v1.RoleRef#kind
+   */
+  readonly kind: string;
+
+  /**
+   * Name is the name of resource being referenced
+   *
+   * @schema io.k8s.api.rbac.v1.RoleRef#name
+   */
+  readonly name: string;
+}
+
+/**
+ * Converts an object of type 'RoleRef' to JSON representation.
+ */
+/* eslint-disable max-len, @stylistic/max-len, quote-props, @stylistic/quote-props */
+export function toJson_RoleRef(obj: RoleRef | undefined): Record<string, any> | undefined {
+  if (obj === undefined) { return undefined; }
+  const result = {
+    'apiGroup': obj.apiGroup,
+    'kind': obj.kind,
+    'name': obj.name,
+  };
+  // filter undefined values
+  return Object.entries(result).reduce((r, i) => (i[1] === undefined) ? r : ({ ...r, [i[0]]: i[1] }), {});
+}
+/* eslint-enable max-len, @stylistic/max-len, quote-props, @stylistic/quote-props */
+
+/**
+ * Subject contains a reference to the object or user identities a role binding applies to.  This can either hold a direct API object reference, or a value for non-objects such as user and group names.
+ *
+ * @schema io.k8s.api.rbac.v1.Subject
+ */
+export interface Subject {
+  /**
+   * APIGroup holds the API group of the referenced subject. Defaults to "" for ServiceAccount subjects. Defaults to "rbac.authorization.k8s.io" for User and Group subjects.
+   *
+   * @default for ServiceAccount subjects. Defaults to "rbac.authorization.k8s.io" for User and Group subjects.
+   * @schema io.k8s.api.rbac.v1.Subject#apiGroup
+   */
+  readonly apiGroup?: string;
+
+  /**
+   * Kind of object being referenced. Values defined by this API group are "User", "Group", and "ServiceAccount". If the Authorizer does not recognized the kind value, the Authorizer should report an error.
+   *
+   * @schema io.k8s.api.rbac.v1.Subject#kind
+   */
+  readonly kind: string;
+
+  /**
+   * Name of the object being referenced.
+   *
+   * @schema io.k8s.api.rbac.v1.Subject#name
+   */
+  readonly name: string;
+
+  /**
+   * Namespace of the referenced object.  If the object kind is non-namespace, such as "User" or "Group", and this value is not empty the Authorizer should report an error.
+   *
+   * @schema io.k8s.api.rbac.v1.Subject#namespace
+   */
+  readonly namespace?: string;
+}
+
+/**
+ * Converts an object of type 'Subject' to JSON representation.
+ */
+/* eslint-disable max-len, @stylistic/max-len, quote-props, @stylistic/quote-props */
+export function toJson_Subject(obj: Subject | undefined): Record<string, any> | undefined {
+  if (obj === undefined) { return undefined; }
+  const result = {
+    'apiGroup': obj.apiGroup,
+    'kind': obj.kind,
+    'name': obj.name,
+    'namespace': obj.namespace,
   };
   // filter undefined values
   return Object.entries(result).reduce((r, i) => (i[1] === undefined) ? r : ({ ...r, [i[0]]: i[1] }), {});
@@ -3440,6 +3574,68 @@ export function toJson_OwnerReference(obj: OwnerReference | undefined): Record<s
   return Object.entries(result).reduce((r, i) => (i[1] === undefined) ? r : ({ ...r, [i[0]]: i[1] }), {});
 }
 /* eslint-enable max-len, @stylistic/max-len, quote-props, @stylistic/quote-props */
+
+/**
+ * @schema io.k8s.apimachinery.pkg.api.resource.Quantity
+ */
+export class Quantity {
+  public static fromString(value: string): Quantity {
+    return new Quantity(value);
+  }
+  public static fromNumber(value: number): Quantity {
+    return new Quantity(value);
+  }
+  private constructor(public readonly value: string | number) {
+  }
+}
+
+/**
+ * A scope selector represents the AND of the selectors represented by the scoped-resource selector requirements.
+ *
+ * @schema io.k8s.api.core.v1.ScopeSelector
+ */
+export interface ScopeSelector {
+  /**
+   * A list of scope selector requirements by scope of the resources.
+   *
+   * @schema io.k8s.api.core.v1.ScopeSelector#matchExpressions
+   */
+  readonly matchExpressions?: ScopedResourceSelectorRequirement[];
+}
+
+/**
+ * Converts an object of type 'ScopeSelector' to JSON representation.
+ */
+/* eslint-disable max-len, @stylistic/max-len, quote-props, @stylistic/quote-props */
+export function toJson_ScopeSelector(obj: ScopeSelector | undefined): Record<string, any> | undefined {
+  if (obj === undefined) { return undefined; }
+  const result = {
+    'matchExpressions': obj.matchExpressions?.map(y => toJson_ScopedResourceSelectorRequirement(y)),
+  };
+  // filter undefined values
+  return Object.entries(result).reduce((r, i) => (i[1] === undefined) ? r : ({ ...r, [i[0]]: i[1] }), {});
+}
+/* eslint-enable max-len, @stylistic/max-len, quote-props, @stylistic/quote-props */
+
+/**
+ * @schema IoK8SApiCoreV1ResourceQuotaSpecScopes
+ */
+export enum IoK8SApiCoreV1ResourceQuotaSpecScopes {
+  /** BestEffort */
+  BEST_EFFORT = "BestEffort",
+  /** CrossNamespacePodAffinity */
+  CROSS_NAMESPACE_POD_AFFINITY = "CrossNamespacePodAffinity",
+  /** NotBestEffort */
+  NOT_BEST_EFFORT = "NotBestEffort",
+  /** NotTerminating */
+  NOT_TERMINATING = "NotTerminating",
+  /** PriorityClass */
+  PRIORITY_CLASS = "PriorityClass",
+  /** Terminating */
+  TERMINATING = "Terminating",
+  /** VolumeAttributesClass */
+  VOLUME_ATTRIBUTES_CLASS = "VolumeAttributesClass",
+}
 
 /**
  * externalTrafficPolicy describes how nodes distribute service traffic they receive on one of the Service's "externally-facing" addresses (NodePorts, ExternalIPs, and LoadBalancer IPs). If set to "Local", the proxy will configure the service in a way that assumes that external load balancers will take care of balancing the service traffic between nodes, and so each node will deliver traffic only to the node-local endpoints of the service, without masquerading the client source IP. (Traffic mistakenly sent to a node with no endpoints will be dropped.) The default value, "Cluster", uses the standard behavior of routing to all endpoints evenly (possibly modified by topology and other features). Note that traffic sent to an External IP or LoadBalancer IP from within the cluster will always get "Cluster" semantics, but clients sending to a NodePort from within the cluster may need to take traffic policy into account when picking a node.
@@ -3654,259 +3850,6 @@ export enum IoK8SApiCoreV1ServiceSpecType {
 }
 
 /**
- * A label selector is a label query over a set of resources. The result of matchLabels and matchExpressions are ANDed. An empty label selector matches all objects. A null label selector matches no objects.
- *
- * @schema io.k8s.apimachinery.pkg.apis.meta.v1.LabelSelector
- */
-export interface LabelSelector {
-  /**
-   * matchExpressions is a list of label selector requirements. The requirements are ANDed.
-   *
-   * @schema io.k8s.apimachinery.pkg.apis.meta.v1.LabelSelector#matchExpressions
-   */
-  readonly matchExpressions?: LabelSelectorRequirement[];
-
-  /**
-   * matchLabels is a map of {key,value} pairs. A single {key,value} in the matchLabels map is equivalent to an element of matchExpressions, whose key field is "key", the operator is "In", and the values array contains only "value". The requirements are ANDed.
-   *
-   * @schema io.k8s.apimachinery.pkg.apis.meta.v1.LabelSelector#matchLabels
-   */
-  readonly matchLabels?: { [key: string]: string };
-}
-
-/**
- * Converts an object of type 'LabelSelector' to JSON representation.
- */
-/* eslint-disable max-len, @stylistic/max-len, quote-props, @stylistic/quote-props */
-export function toJson_LabelSelector(obj: LabelSelector | undefined): Record<string, any> | undefined {
-  if (obj === undefined) { return undefined; }
-  const result = {
-    'matchExpressions': obj.matchExpressions?.map(y => toJson_LabelSelectorRequirement(y)),
-    'matchLabels': ((obj.matchLabels) === undefined) ? undefined : (Object.entries(obj.matchLabels).reduce((r, i) => (i[1] === undefined) ? r : ({ ...r, [i[0]]: i[1] }), {})),
-  };
-  // filter undefined values
-  return Object.entries(result).reduce((r, i) => (i[1] === undefined) ? r : ({ ...r, [i[0]]: i[1] }), {});
-}
-/* eslint-enable max-len, @stylistic/max-len, quote-props, @stylistic/quote-props */
-
-/**
- * PodTemplateSpec describes the data a pod should have when created from a template
- *
- * @schema io.k8s.api.core.v1.PodTemplateSpec
- */
-export interface PodTemplateSpec {
-  /**
-   * Standard object's metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata
-   *
-   * @schema io.k8s.api.core.v1.PodTemplateSpec#metadata
-   */
-  readonly metadata?: ObjectMeta;
-
-  /**
-   * Specification of the desired behavior of the pod. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status
-   *
-   * @schema io.k8s.api.core.v1.PodTemplateSpec#spec
-   */
-  readonly spec?: PodSpec;
-}
-
-/**
- * Converts an object of type 'PodTemplateSpec' to JSON representation.
- */
-/* eslint-disable max-len, @stylistic/max-len, quote-props, @stylistic/quote-props */
-export function toJson_PodTemplateSpec(obj: PodTemplateSpec | undefined): Record<string, any> | undefined {
-  if (obj === undefined) { return undefined; }
-  const result = {
-    'metadata': toJson_ObjectMeta(obj.metadata),
-    'spec': toJson_PodSpec(obj.spec),
-  };
-  // filter undefined values
-  return Object.entries(result).reduce((r, i) => (i[1] === undefined) ? r : ({ ...r, [i[0]]: i[1] }), {});
-}
-/* eslint-enable max-len, @stylistic/max-len, quote-props, @stylistic/quote-props */
-
-/**
- * DaemonSetUpdateStrategy is a struct used to control the update strategy for a DaemonSet.
- *
- * @schema io.k8s.api.apps.v1.DaemonSetUpdateStrategy
- */
-export interface DaemonSetUpdateStrategy {
-  /**
-   * Rolling update config params. Present only if type = "RollingUpdate".
-   *
-   * @schema io.k8s.api.apps.v1.DaemonSetUpdateStrategy#rollingUpdate
-   */
-  readonly rollingUpdate?: RollingUpdateDaemonSet;
-
-  /**
-   * Type of daemon set update. Can be "RollingUpdate" or "OnDelete". Default is RollingUpdate.
-   *
-   * Possible enum values:
-   * - `"OnDelete"` Replace the old daemons only when it's killed
-   * - `"RollingUpdate"` Replace the old daemons by new ones using rolling update i.e replace them on each node one after the other.
-   *
-   * @default RollingUpdate.
-   * @schema io.k8s.api.apps.v1.DaemonSetUpdateStrategy#type
-   */
-  readonly type?: IoK8SApiAppsV1DaemonSetUpdateStrategyType;
-}
-
-/**
- * Converts an object of type 'DaemonSetUpdateStrategy' to JSON representation.
- */
-/* eslint-disable max-len, @stylistic/max-len, quote-props, @stylistic/quote-props */
-export function toJson_DaemonSetUpdateStrategy(obj: DaemonSetUpdateStrategy | undefined): Record<string, any> | undefined {
-  if (obj === undefined) { return undefined; }
-  const result = {
-    'rollingUpdate': toJson_RollingUpdateDaemonSet(obj.rollingUpdate),
-    'type': obj.type,
-  };
-  // filter undefined values
-  return Object.entries(result).reduce((r, i) => (i[1] === undefined) ? r : ({ ...r, [i[0]]: i[1] }), {});
-}
-/* eslint-enable max-len, @stylistic/max-len, quote-props, @stylistic/quote-props */
-
-/**
- * DeploymentStrategy describes how to replace existing pods with new ones.
- *
- * @schema io.k8s.api.apps.v1.DeploymentStrategy
- */
-export interface DeploymentStrategy {
-  /**
-   * Rolling update config params. Present only if DeploymentStrategyType = RollingUpdate.
-   *
-   * @schema io.k8s.api.apps.v1.DeploymentStrategy#rollingUpdate
-   */
-  readonly rollingUpdate?: RollingUpdateDeployment;
-
-  /**
-   * Type of deployment. Can be "Recreate" or "RollingUpdate". Default is RollingUpdate.
-   *
-   * Possible enum values:
-   * - `"Recreate"` Kill all existing pods before creating new ones.
-   * - `"RollingUpdate"` Replace the old ReplicaSets by new one using rolling update i.e gradually scale down the old ReplicaSets and scale up the new one.
-   *
-   * @default RollingUpdate.
-   * @schema io.k8s.api.apps.v1.DeploymentStrategy#type
-   */
-  readonly type?: IoK8SApiAppsV1DeploymentStrategyType;
-}
-
-/**
- * Converts an object of type 'DeploymentStrategy' to JSON representation.
- */
-/* eslint-disable max-len, @stylistic/max-len, quote-props, @stylistic/quote-props */
-export function toJson_DeploymentStrategy(obj: DeploymentStrategy | undefined): Record<string, any> | undefined {
-  if (obj === undefined) { return undefined; }
-  const result = {
-    'rollingUpdate': toJson_RollingUpdateDeployment(obj.rollingUpdate),
-    'type': obj.type,
-  };
-  // filter undefined values
-  return Object.entries(result).reduce((r, i) => (i[1] === undefined) ? r : ({ ...r, [i[0]]: i[1] }), {});
-}
-/* eslint-enable max-len, @stylistic/max-len, quote-props, @stylistic/quote-props */
-
-/**
- * completionMode specifies how Pod completions are tracked. It can be `NonIndexed` (default) or `Indexed`.
- *
- * `NonIndexed` means that the Job is considered complete when there have been .spec.completions successfully completed Pods. Each Pod completion is homologous to each other.
- *
- * `Indexed` means that the Pods of a Job get an associated completion index from 0 to (.spec.completions - 1), available in the annotation batch.kubernetes.io/job-completion-index. The Job is considered complete when there is one successfully completed Pod for each index. When value is `Indexed`, .spec.completions must be specified and `.spec.parallelism` must be less than or equal to 10^5. In addition, The Pod name takes the form `$(job-name)-$(index)-$(random-string)`, the Pod hostname takes the form `$(job-name)-$(index)`.
- *
- * More completion modes can be added in the future. If the Job controller observes a mode that it doesn't recognize, which is possible during upgrades due to version skew, the controller skips updates for the Job.
- *
- * Possible enum values:
- * - `"Indexed"` is a Job completion mode. In this mode, the Pods of a Job get an associated completion index from 0 to (.spec.completions - 1). The Job is considered complete when a Pod completes for each completion index.
- * - `"NonIndexed"` is a Job completion mode. In this mode, the Job is considered complete when there have been .spec.completions successfully completed Pods. Pod completions are homologous to each other.
- *
- * @schema IoK8SApiBatchV1JobSpecCompletionMode
- */
-export enum IoK8SApiBatchV1JobSpecCompletionMode {
-  /** Indexed */
-  INDEXED = "Indexed",
-  /** NonIndexed */
-  NON_INDEXED = "NonIndexed",
-}
-
-/**
- * PodFailurePolicy describes how failed pods influence the backoffLimit.
- *
- * @schema io.k8s.api.batch.v1.PodFailurePolicy
- */
-export interface PodFailurePolicy {
-  /**
-   * A list of pod failure policy rules. The rules are evaluated in order. Once a rule matches a Pod failure, the remaining of the rules are ignored. When no rule matches the Pod failure, the default handling applies - the counter of pod failures is incremented and it is checked against the backoffLimit. At most 20 elements are allowed.
-   *
-   * @schema io.k8s.api.batch.v1.PodFailurePolicy#rules
-   */
-  readonly rules: PodFailurePolicyRule[];
-}
-
-/**
- * Converts an object of type 'PodFailurePolicy' to JSON representation.
- */
-/* eslint-disable max-len, @stylistic/max-len, quote-props, @stylistic/quote-props */
-export function toJson_PodFailurePolicy(obj: PodFailurePolicy | undefined): Record<string, any> | undefined {
-  if (obj === undefined) { return undefined; }
-  const result = {
-    'rules': obj.rules?.map(y => toJson_PodFailurePolicyRule(y)),
-  };
-  // filter undefined values
-  return Object.entries(result).reduce((r, i) => (i[1] === undefined) ? r : ({ ...r, [i[0]]: i[1] }), {});
-}
-/* eslint-enable max-len, @stylistic/max-len, quote-props, @stylistic/quote-props */
-
-/**
- * podReplacementPolicy specifies when to create replacement Pods. Possible values are: - TerminatingOrFailed means that we recreate pods
- * when they are terminating (has a metadata.deletionTimestamp) or failed.
- * - Failed means to wait until a previously created Pod is fully terminated (has phase
- * Failed or Succeeded) before creating a replacement Pod.
- *
- * When using podFailurePolicy, Failed is the the only allowed value. TerminatingOrFailed and Failed are allowed values when podFailurePolicy is not in use.
- *
- * Possible enum values:
- * - `"Failed"` means to wait until a previously created Pod is fully terminated (has phase Failed or Succeeded) before creating a replacement Pod.
- * - `"TerminatingOrFailed"` means that we recreate pods when they are terminating (has a metadata.deletionTimestamp) or failed.
- *
- * @schema IoK8SApiBatchV1JobSpecPodReplacementPolicy
- */
-export enum IoK8SApiBatchV1JobSpecPodReplacementPolicy {
-  /** Failed */
-  FAILED = "Failed",
-  /** TerminatingOrFailed */
-  TERMINATING_OR_FAILED = "TerminatingOrFailed",
-}
-
-/**
- * SuccessPolicy describes when a Job can be declared as succeeded based on the success of some indexes.
- *
- * @schema io.k8s.api.batch.v1.SuccessPolicy
- */
-export interface SuccessPolicy {
-  /**
-   * rules represents the list of alternative rules for the declaring the Jobs as successful before `.status.succeeded >= .spec.completions`. Once any of the rules are met, the "SuccessCriteriaMet" condition is added, and the lingering pods are removed. The terminal state for such a Job has the "Complete" condition. Additionally, these rules are evaluated in order; Once the Job meets one of the rules, other rules are ignored. At most 20 elements are allowed.
-   *
-   * @schema io.k8s.api.batch.v1.SuccessPolicy#rules
-   */
-  readonly rules: SuccessPolicyRule[];
-}
-
-/**
- * Converts an object of type 'SuccessPolicy' to JSON representation.
- */
-/* eslint-disable max-len, @stylistic/max-len, quote-props, @stylistic/quote-props */
-export function toJson_SuccessPolicy(obj: SuccessPolicy | undefined): Record<string, any> | undefined {
-  if (obj === undefined) { return undefined; }
-  const result = {
-    'rules': obj.rules?.map(y => toJson_SuccessPolicyRule(y)),
-  };
-  // filter undefined values
-  return Object.entries(result).reduce((r, i) => (i[1] === undefined) ? r : ({ ...r, [i[0]]: i[1] }), {});
-}
-/* eslint-enable max-len, @stylistic/max-len, quote-props, @stylistic/quote-props */
-
-/**
  * WebhookClientConfig contains the information to make a TLS connection with the webhook
  *
  * @schema io.k8s.api.admissionregistration.v1.WebhookClientConfig
@@ -4047,6 +3990,42 @@ export enum IoK8SApiAdmissionregistrationV1MutatingWebhookMatchPolicy {
   /** Exact */
   EXACT = "Exact",
 }
+
+/**
+ * A label selector is a label query over a set of resources. The result of matchLabels and matchExpressions are ANDed. An empty label selector matches all objects. A null label selector matches no objects.
+ *
+ * @schema io.k8s.apimachinery.pkg.apis.meta.v1.LabelSelector
+ */
+export interface LabelSelector {
+  /**
+   * matchExpressions is a list of label selector requirements. The requirements are ANDed.
+   *
+   * @schema io.k8s.apimachinery.pkg.apis.meta.v1.LabelSelector#matchExpressions
+   */
+  readonly matchExpressions?: LabelSelectorRequirement[];
+
+  /**
+   * matchLabels is a map of {key,value} pairs. A single {key,value} in the matchLabels map is equivalent to an element of matchExpressions, whose key field is "key", the operator is "In", and the values array contains only "value". The requirements are ANDed.
+   *
+   * @schema io.k8s.apimachinery.pkg.apis.meta.v1.LabelSelector#matchLabels
+   */
+  readonly matchLabels?: { [key: string]: string };
+}
+
+/**
+ * Converts an object of type 'LabelSelector' to JSON representation.
+ */
+/* eslint-disable max-len, @stylistic/max-len, quote-props, @stylistic/quote-props */
+export function toJson_LabelSelector(obj: LabelSelector | undefined): Record<string, any> | undefined {
+  if (obj === undefined) { return undefined; }
+  const result = {
+    'matchExpressions': obj.matchExpressions?.map(y => toJson_LabelSelectorRequirement(y)),
+    'matchLabels': ((obj.matchLabels) === undefined) ? undefined : (Object.entries(obj.matchLabels).reduce((r, i) => (i[1] === undefined) ? r : ({ ...r, [i[0]]: i[1] }), {})),
+  };
+  // filter undefined values
+  return Object.entries(result).reduce((r, i) => (i[1] === undefined) ? r : ({ ...r, [i[0]]: i[1] }), {});
+}
+/* eslint-enable max-len, @stylistic/max-len, quote-props, @stylistic/quote-props */
 
 /**
  * RuleWithOperations is a tuple of Operations and Resources. It is recommended to make sure that all the tuple expansions are valid.
@@ -4543,6 +4522,223 @@ export enum IoK8SApiAdmissionregistrationV1ValidatingAdmissionPolicyBindingSpecV
 }
 
 /**
+ * PodTemplateSpec describes the data a pod should have when created from a template
+ *
+ * @schema io.k8s.api.core.v1.PodTemplateSpec
+ */
+export interface PodTemplateSpec {
+  /**
+   * Standard object's metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata
+   *
+   * @schema io.k8s.api.core.v1.PodTemplateSpec#metadata
+   */
+  readonly metadata?: ObjectMeta;
+
+  /**
+   * Specification of the desired behavior of the pod. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status
+   *
+   * @schema io.k8s.api.core.v1.PodTemplateSpec#spec
+   */
+  readonly spec?: PodSpec;
+}
+
+/**
+ * Converts an object of type 'PodTemplateSpec' to JSON representation.
+ */
+/* eslint-disable max-len, @stylistic/max-len, quote-props, @stylistic/quote-props */
+export function toJson_PodTemplateSpec(obj: PodTemplateSpec | undefined): Record<string, any> | undefined {
+  if (obj === undefined) { return undefined; }
+  const result = {
+    'metadata': toJson_ObjectMeta(obj.metadata),
+    'spec': toJson_PodSpec(obj.spec),
+  };
+  // filter undefined values
+  return Object.entries(result).reduce((r, i) => (i[1] === undefined) ? r : ({ ...r, [i[0]]: i[1] }), {});
+}
+/* eslint-enable max-len, @stylistic/max-len, quote-props, @stylistic/quote-props */
+
+/**
+ * DaemonSetUpdateStrategy is a struct used to control the update strategy for a DaemonSet.
+ *
+ * @schema io.k8s.api.apps.v1.DaemonSetUpdateStrategy
+ */
+export interface DaemonSetUpdateStrategy {
+  /**
+   * Rolling update config params. Present only if type = "RollingUpdate".
+   *
+   * @schema io.k8s.api.apps.v1.DaemonSetUpdateStrategy#rollingUpdate
+   */
+  readonly rollingUpdate?: RollingUpdateDaemonSet;
+
+  /**
+   * Type of daemon set update. Can be "RollingUpdate" or "OnDelete". Default is RollingUpdate.
+   *
+   * Possible enum values:
+   * - `"OnDelete"` Replace the old daemons only when it's killed
+   * - `"RollingUpdate"` Replace the old daemons by new ones using rolling update i.e replace them on each node one after the other.
+   *
+   * @default RollingUpdate.
+   * @schema io.k8s.api.apps.v1.DaemonSetUpdateStrategy#type
+   */
+  readonly type?: IoK8SApiAppsV1DaemonSetUpdateStrategyType;
+}
+
+/**
+ * Converts an object of type 'DaemonSetUpdateStrategy' to JSON representation.
+ */
+/* eslint-disable max-len, @stylistic/max-len, quote-props, @stylistic/quote-props */
+export function toJson_DaemonSetUpdateStrategy(obj: DaemonSetUpdateStrategy | undefined): Record<string, any> | undefined {
+  if (obj === undefined) { return undefined; }
+  const result = {
+    'rollingUpdate': toJson_RollingUpdateDaemonSet(obj.rollingUpdate),
+    'type': obj.type,
+  };
+  // filter undefined values
+  return Object.entries(result).reduce((r, i) => (i[1] === undefined) ? r : ({ ...r, [i[0]]: i[1] }), {});
+}
+/* eslint-enable max-len, @stylistic/max-len, quote-props, @stylistic/quote-props */
+
+/**
+ * DeploymentStrategy describes how to replace existing pods with new ones.
+ *
+ * @schema io.k8s.api.apps.v1.DeploymentStrategy
+ */
+export interface DeploymentStrategy {
+  /**
+   * Rolling update config params. Present only if DeploymentStrategyType = RollingUpdate.
+   *
+   * @schema io.k8s.api.apps.v1.DeploymentStrategy#rollingUpdate
+   */
+  readonly rollingUpdate?: RollingUpdateDeployment;
+
+  /**
+   * Type of deployment. Can be "Recreate" or "RollingUpdate". Default is RollingUpdate.
+   *
+   * Possible enum values:
+   * - `"Recreate"` Kill all existing pods before creating new ones.
+   * - `"RollingUpdate"` Replace the old ReplicaSets by new one using rolling update i.e gradually scale down the old ReplicaSets and scale up the new one.
+   *
+   * @default RollingUpdate.
+   * @schema io.k8s.api.apps.v1.DeploymentStrategy#type
+   */
+  readonly type?: IoK8SApiAppsV1DeploymentStrategyType;
+}
+
+/**
+ * Converts an object of type 'DeploymentStrategy' to JSON representation.
+ */
+/* eslint-disable max-len, @stylistic/max-len, quote-props, @stylistic/quote-props */
+export function toJson_DeploymentStrategy(obj: DeploymentStrategy | undefined): Record<string, any> | undefined {
+  if (obj === undefined) { return undefined; }
+  const result = {
+    'rollingUpdate': toJson_RollingUpdateDeployment(obj.rollingUpdate),
+    'type': obj.type,
+  };
+  // filter undefined values
+  return Object.entries(result).reduce((r, i) => (i[1] === undefined) ? r : ({ ...r, [i[0]]: i[1] }), {});
+}
+/* eslint-enable max-len, @stylistic/max-len, quote-props, @stylistic/quote-props */
+
+/**
+ * completionMode specifies how Pod completions are tracked. It can be `NonIndexed` (default) or `Indexed`.
+ *
+ * `NonIndexed` means that the Job is considered complete when there have been .spec.completions successfully completed Pods. Each Pod completion is homologous to each other.
+ *
+ * `Indexed` means that the Pods of a Job get an associated completion index from 0 to (.spec.completions - 1), available in the annotation batch.kubernetes.io/job-completion-index. The Job is considered complete when there is one successfully completed Pod for each index. When value is `Indexed`, .spec.completions must be specified and `.spec.parallelism` must be less than or equal to 10^5. In addition, The Pod name takes the form `$(job-name)-$(index)-$(random-string)`, the Pod hostname takes the form `$(job-name)-$(index)`.
+ *
+ * More completion modes can be added in the future. If the Job controller observes a mode that it doesn't recognize, which is possible during upgrades due to version skew, the controller skips updates for the Job.
+ *
+ * Possible enum values:
+ * - `"Indexed"` is a Job completion mode. In this mode, the Pods of a Job get an associated completion index from 0 to (.spec.completions - 1). The Job is considered complete when a Pod completes for each completion index.
+ * - `"NonIndexed"` is a Job completion mode. In this mode, the Job is considered complete when there have been .spec.completions successfully completed Pods. Pod completions are homologous to each other.
+ *
+ * @schema IoK8SApiBatchV1JobSpecCompletionMode
+ */
+export enum IoK8SApiBatchV1JobSpecCompletionMode {
+  /** Indexed */
+  INDEXED = "Indexed",
+  /** NonIndexed */
+  NON_INDEXED = "NonIndexed",
+}
+
+/**
+ * PodFailurePolicy describes how failed pods influence the backoffLimit.
+ *
+ * @schema io.k8s.api.batch.v1.PodFailurePolicy
+ */
+export interface PodFailurePolicy {
+  /**
+   * A list of pod failure policy rules. The rules are evaluated in order. Once a rule matches a Pod failure, the remaining of the rules are ignored. When no rule matches the Pod failure, the default handling applies - the counter of pod failures is incremented and it is checked against the backoffLimit. At most 20 elements are allowed.
+   *
+   * @schema io.k8s.api.batch.v1.PodFailurePolicy#rules
+   */
+  readonly rules: PodFailurePolicyRule[];
+}
+
+/**
+ * Converts an object of type 'PodFailurePolicy' to JSON representation.
+ */
+/* eslint-disable max-len, @stylistic/max-len, quote-props, @stylistic/quote-props */
+export function toJson_PodFailurePolicy(obj: PodFailurePolicy | undefined): Record<string, any> | undefined {
+  if (obj === undefined) { return undefined; }
+  const result = {
+    'rules': obj.rules?.map(y => toJson_PodFailurePolicyRule(y)),
+  };
+  // filter undefined values
+  return Object.entries(result).reduce((r, i) => (i[1] === undefined) ? r : ({ ...r, [i[0]]: i[1] }), {});
+}
+/* eslint-enable max-len, @stylistic/max-len, quote-props, @stylistic/quote-props */
+
+/**
+ * podReplacementPolicy specifies when to create replacement Pods. Possible values are: - TerminatingOrFailed means that we recreate pods
+ * when they are terminating (has a metadata.deletionTimestamp) or failed.
+ * - Failed means to wait until a previously created Pod is fully terminated (has phase
+ * Failed or Succeeded) before creating a replacement Pod.
+ *
+ * When using podFailurePolicy, Failed is the the only allowed value. TerminatingOrFailed and Failed are allowed values when podFailurePolicy is not in use.
+ *
+ * Possible enum values:
+ * - `"Failed"` means to wait until a previously created Pod is fully terminated (has phase Failed or Succeeded) before creating a replacement Pod.
+ * - `"TerminatingOrFailed"` means that we recreate pods when they are terminating (has a metadata.deletionTimestamp) or failed.
+ *
+ * @schema IoK8SApiBatchV1JobSpecPodReplacementPolicy
+ */
+export enum IoK8SApiBatchV1JobSpecPodReplacementPolicy {
+  /** Failed */
+  FAILED = "Failed",
+  /** TerminatingOrFailed */
+  TERMINATING_OR_FAILED = "TerminatingOrFailed",
+}
+
+/**
+ * SuccessPolicy describes when a Job can be declared as succeeded based on the success of some indexes.
+ *
+ * @schema io.k8s.api.batch.v1.SuccessPolicy
+ */
+export interface SuccessPolicy {
+  /**
+   * rules represents the list of alternative rules for the declaring the Jobs as successful before `.status.succeeded >= .spec.completions`. Once any of the rules are met, the "SuccessCriteriaMet" condition is added, and the lingering pods are removed. The terminal state for such a Job has the "Complete" condition. Additionally, these rules are evaluated in order; Once the Job meets one of the rules, other rules are ignored. At most 20 elements are allowed.
+   *
+   * @schema io.k8s.api.batch.v1.SuccessPolicy#rules
+   */
+  readonly rules: SuccessPolicyRule[];
+}
+
+/**
+ * Converts an object of type 'SuccessPolicy' to JSON representation.
+ */
+/* eslint-disable max-len, @stylistic/max-len, quote-props, @stylistic/quote-props */
+export function toJson_SuccessPolicy(obj: SuccessPolicy | undefined): Record<string, any> | undefined {
+  if (obj === undefined) { return undefined; }
+  const result = {
+    'rules': obj.rules?.map(y => toJson_SuccessPolicyRule(y)),
+  };
+  // filter undefined values
+  return Object.entries(result).reduce((r, i) => (i[1] === undefined) ? r : ({ ...r, [i[0]]: i[1] }), {});
+}
+/* eslint-enable max-len, @stylistic/max-len, quote-props, @stylistic/quote-props */
+
+/**
  * NetworkPolicyEgressRule describes a particular set of traffic that is allowed out of pods matched by a NetworkPolicySpec's podSelector. The traffic must match both ports and to. This type is beta-level in 1.8
  *
  * @schema io.k8s.api.networking.v1.NetworkPolicyEgressRule
@@ -4622,20 +4818,6 @@ export enum IoK8SApiNetworkingV1NetworkPolicySpecPolicyTypes {
   EGRESS = "Egress",
   /** Ingress */
   INGRESS = "Ingress",
-}
-
-/**
- * @schema io.k8s.apimachinery.pkg.api.resource.Quantity
- */
-export class Quantity {
-  public static fromString(value: string): Quantity {
-    return new Quantity(value);
-  }
-  public static fromNumber(value: number): Quantity {
-    return new Quantity(value);
-  }
-  private constructor(public readonly value: string | number) {
-  }
 }
 
 /**
@@ -4803,6 +4985,65 @@ export function toJson_DeviceSelector(obj: DeviceSelector | undefined): Record<s
 /* eslint-enable max-len, @stylistic/max-len, quote-props, @stylistic/quote-props */
 
 /**
+ * A scoped-resource selector requirement is a selector that contains values, a scope name, and an operator that relates the scope name and values.
+ *
+ * @schema io.k8s.api.core.v1.ScopedResourceSelectorRequirement
+ */
+export interface ScopedResourceSelectorRequirement {
+  /**
+   * Represents a scope's relationship to a set of values. Valid operators are In, NotIn, Exists, DoesNotExist.
+   *
+   * Possible enum values:
+   * - `"DoesNotExist"`
+   * - `"Exists"`
+   * - `"In"`
+   * - `"NotIn"`
+   *
+   * @schema io.k8s.api.core.v1.ScopedResourceSelectorRequirement#operator
+   */
+  readonly operator: IoK8SApiCoreV1ScopedResourceSelectorRequirementOperator;
+
+  /**
+   * The name of the scope that the selector applies to.
+   *
+   * Possible enum values:
+   * - `"BestEffort"` Match all pod objects that have best effort quality of service
+   * - `"CrossNamespacePodAffinity"` Match all pod objects that have cross-namespace pod (anti)affinity mentioned.
+   * - `"NotBestEffort"` Match all pod objects that do not have best effort quality of service
+   * - `"NotTerminating"` Match all pod objects where spec.activeDeadlineSeconds is nil
+   * - `"PriorityClass"` Match all pod objects that have priority class mentioned
+   * - `"Terminating"` Match all pod objects where spec.activeDeadlineSeconds >=0
+   * - `"VolumeAttributesClass"` Match all pvc objects that have volume attributes class mentioned.
+   *
+   * @schema io.k8s.api.core.v1.ScopedResourceSelectorRequirement#scopeName
+   */
+  readonly scopeName: IoK8SApiCoreV1ScopedResourceSelectorRequirementScopeName;
+
+  /**
+   * An array of string values. If the operator is In or NotIn, the values array must be non-empty. If the operator is Exists or DoesNotExist, the values array must be empty. This array is replaced during a strategic merge patch.
+   *
+   * @schema io.k8s.api.core.v1.ScopedResourceSelectorRequirement#values
+   */
+  readonly values?: string[];
+}
+
+/**
+ * Converts an object of type 'ScopedResourceSelectorRequirement' to JSON representation.
+ */
+/* eslint-disable max-len, @stylistic/max-len, quote-props, @stylistic/quote-props */
+export function toJson_ScopedResourceSelectorRequirement(obj: ScopedResourceSelectorRequirement | undefined): Record<string, any> | undefined {
+  if (obj === undefined) { return undefined; }
+  const result = {
+    'operator': obj.operator,
+    'scopeName': obj.scopeName,
+    'values': obj.values?.map(y => y),
+  };
+  // filter undefined values
+  return Object.entries(result).reduce((r, i) => (i[1] === undefined) ? r : ({ ...r, [i[0]]: i[1] }), {});
+}
+/* eslint-enable max-len, @stylistic/max-len, quote-props, @stylistic/quote-props */
+
+/**
  * The IP protocol for this port. Supports "TCP", "UDP", and "SCTP". Default is TCP.
  *
  * Possible enum values:
@@ -4844,6 +5085,59 @@ export function toJson_ClientIpConfig(obj: ClientIpConfig | undefined): Record<s
   if (obj === undefined) { return undefined; }
   const result = {
     'timeoutSeconds': obj.timeoutSeconds,
+  };
+  // filter undefined values
+  return Object.entries(result).reduce((r, i) => (i[1] === undefined) ? r : ({ ...r, [i[0]]: i[1] }), {});
+}
+/* eslint-enable max-len, @stylistic/max-len, quote-props, @stylistic/quote-props */
+
+/**
+ * ServiceReference holds a reference to Service.legacy.k8s.io
+ *
+ * @schema io.k8s.api.admissionregistration.v1.ServiceReference
+ */
+export interface ServiceReference {
+  /**
+   * `name` is the name of the service. Required
+   *
+   * @schema io.k8s.api.admissionregistration.v1.ServiceReference#name
+   */
+  readonly name: string;
+
+  /**
+   * `namespace` is the namespace of the service. Required
+   *
+   * @schema io.k8s.api.admissionregistration.v1.ServiceReference#namespace
+   */
+  readonly namespace: string;
+
+  /**
+   * `path` is an optional URL path which will be sent in any request to this service.
+   *
+   * @schema io.k8s.api.admissionregistration.v1.ServiceReference#path
+   */
+  readonly path?: string;
+
+  /**
+   * If specified, the port on the service that hosting webhook. Default to 443 for backward compatibility. `port` should be a valid port number (1-65535, inclusive).
+   *
+   * @default 443 for backward compatibility. `port` should be a valid port number (1-65535, inclusive).
+   * @schema io.k8s.api.admissionregistration.v1.ServiceReference#port
+   */
+  readonly port?: number;
+}
+
+/**
+ * Converts an object of type 'ServiceReference' to JSON representation.
+ */
+/* eslint-disable max-len, @stylistic/max-len, quote-props, @stylistic/quote-props */
+export function toJson_ServiceReference(obj: ServiceReference | undefined): Record<string, any> | undefined {
+  if (obj === undefined) { return undefined; }
+  const result = {
+    'name': obj.name,
+    'namespace': obj.namespace,
+    'path': obj.path,
+    'port': obj.port,
   };
   // filter undefined values
   return Object.entries(result).reduce((r, i) => (i[1] === undefined) ? r : ({ ...r, [i[0]]: i[1] }), {});
@@ -4893,6 +5187,120 @@ export function toJson_LabelSelectorRequirement(obj: LabelSelectorRequirement | 
   return Object.entries(result).reduce((r, i) => (i[1] === undefined) ? r : ({ ...r, [i[0]]: i[1] }), {});
 }
 /* eslint-enable max-len, @stylistic/max-len, quote-props, @stylistic/quote-props */
+
+/**
+ * @schema IoK8SApiAdmissionregistrationV1RuleWithOperationsOperations
+ */
+export enum IoK8SApiAdmissionregistrationV1RuleWithOperationsOperations {
+  /** * */
+  VALUE_ASTERISK = "*",
+  /** CONNECT */
+  CONNECT = "CONNECT",
+  /** CREATE */
+  CREATE = "CREATE",
+  /** DELETE */
+  DELETE = "DELETE",
+  /** UPDATE */
+  UPDATE = "UPDATE",
+}
+
+/**
+ * NamedRuleWithOperations is a tuple of Operations and Resources with ResourceNames.
+ *
+ * @schema io.k8s.api.admissionregistration.v1.NamedRuleWithOperations
+ */
+export interface NamedRuleWithOperations {
+  /**
+   * APIGroups is the API groups the resources belong to. '*' is all groups. If '*' is present, the length of the slice must be one. Required.
+   *
+   * @schema io.k8s.api.admissionregistration.v1.NamedRuleWithOperations#apiGroups
+   */
+  readonly apiGroups?: string[];
+
+  /**
+   * APIVersions is the API versions the resources belong to. '*' is all versions. If '*' is present, the length of the slice must be one. Required.
+   *
+   * @schema io.k8s.api.admissionregistration.v1.NamedRuleWithOperations#apiVersions
+   */
+  readonly apiVersions?: string[];
+
+  /**
+   * Operations is the operations the admission hook cares about - CREATE, UPDATE, DELETE, CONNECT or * for all of those operations and any future admission operations that are added. If '*' is present, the length of the slice must be one. Required.
+   *
+   * @schema io.k8s.api.admissionregistration.v1.NamedRuleWithOperations#operations
+   */
+  readonly operations?: IoK8SApiAdmissionregistrationV1NamedRuleWithOperationsOperations[];
+
+  /**
+   * ResourceNames is an optional white list of names that the rule applies to.  An empty set means that everything is allowed.
+   *
+   * @schema io.k8s.api.admissionregistration.v1.NamedRuleWithOperations#resourceNames
+   */
+  readonly resourceNames?: string[];
+
+  /**
+   * Resources is a list of resources this rule applies to.
+   *
+   * For example: 'pods' means pods. 'pods/log' means the log subresource of pods. '*' means all resources, but not subresources. 'pods/*' means all subresources of pods. '_/scale' means all scale subresources. '_/*' means all resources and their subresources.
+   *
+   * If wildcard is present, the validation rule will ensure resources do not overlap with each other.
+   *
+   * Depending on the enclosing object, subresources might not be allowed. Required.
+   *
+   * @schema io.k8s.api.admissionregistration.v1.NamedRuleWithOperations#resources
+   */
+  readonly resources?: string[];
+
+  /**
+   * scope specifies the scope of this rule. Valid values are "Cluster", "Namespaced", and "*" "Cluster" means that only cluster-scoped resources will match this rule. Namespace API objects are cluster-scoped. "Namespaced" means that only namespaced resources will match this rule. "*" means that there are no scope restrictions. Subresources match the scope of their parent resource. Default is "*".
+   *
+   * @default .
+   * @schema io.k8s.api.admissionregistration.v1.NamedRuleWithOperations#scope
+   */
+  readonly scope?: string;
+}
+
+/**
+ * Converts an object of type 'NamedRuleWithOperations' to JSON representation.
+ */
+/* eslint-disable max-len, @stylistic/max-len, quote-props, @stylistic/quote-props */
+export function toJson_NamedRuleWithOperations(obj: NamedRuleWithOperations | undefined): Record<string, any> | undefined {
+  if (obj === undefined) { return undefined; }
+  const result = {
+    'apiGroups': obj.apiGroups?.map(y => y),
+    'apiVersions': obj.apiVersions?.map(y => y),
+    'operations': obj.operations?.map(y => y),
+    'resourceNames': obj.resourceNames?.map(y => y),
+    'resources': obj.resources?.map(y => y),
+    'scope': obj.scope,
+  };
+  // filter undefined values
+  return Object.entries(result).reduce((r, i) => (i[1] === undefined) ? r : ({ ...r, [i[0]]: i[1] }), {});
+}
+/* eslint-enable max-len, @stylistic/max-len, quote-props, @stylistic/quote-props */
+
+/**
+ * matchPolicy defines how the "MatchResources" list is used to match incoming requests. Allowed values are "Exact" or "Equivalent".
+ *
+ * - Exact: match a request only if it exactly matches a specified rule. For example, if deployments can be modified via apps/v1, apps/v1beta1, and extensions/v1beta1, but "rules" only included `apiGroups:["apps"], apiVersions:["v1"], resources: ["deployments"]`, a request to apps/v1beta1 or extensions/v1beta1 would not be sent to the ValidatingAdmissionPolicy.
+ *
+ * - Equivalent: match a request if modifies a resource listed in rules, even via another API group or version. For example, if deployments can be modified via apps/v1, apps/v1beta1, and extensions/v1beta1, and "rules" only included `apiGroups:["apps"], apiVersions:["v1"], resources: ["deployments"]`, a request to apps/v1beta1 or extensions/v1beta1 would be converted to apps/v1 and sent to the ValidatingAdmissionPolicy.
+ *
+ * Defaults to "Equivalent"
+ *
+ * Possible enum values:
+ * - `"Equivalent"` means requests should be sent to the webhook if they modify a resource listed in rules via another API group or version.
+ * - `"Exact"` means requests should only be sent to the webhook if they exactly match a given rule.
+ *
+ * @default Equivalent"
+ * @schema IoK8SApiAdmissionregistrationV1MatchResourcesMatchPolicy
+ */
+export enum IoK8SApiAdmissionregistrationV1MatchResourcesMatchPolicy {
+  /** Equivalent */
+  EQUIVALENT = "Equivalent",
+  /** Exact */
+  EXACT = "Exact",
+}
 
 /**
  * PodSpec is a description of a pod.
@@ -5490,173 +5898,6 @@ export function toJson_SuccessPolicyRule(obj: SuccessPolicyRule | undefined): Re
 /* eslint-enable max-len, @stylistic/max-len, quote-props, @stylistic/quote-props */
 
 /**
- * ServiceReference holds a reference to Service.legacy.k8s.io
- *
- * @schema io.k8s.api.admissionregistration.v1.ServiceReference
- */
-export interface ServiceReference {
-  /**
-   * `name` is the name of the service. Required
-   *
-   * @schema io.k8s.api.admissionregistration.v1.ServiceReference#name
-   */
-  readonly name: string;
-
-  /**
-   * `namespace` is the namespace of the service. Required
-   *
-   * @schema io.k8s.api.admissionregistration.v1.ServiceReference#namespace
-   */
-  readonly namespace: string;
-
-  /**
-   * `path` is an optional URL path which will be sent in any request to this service.
-   *
-   * @schema io.k8s.api.admissionregistration.v1.ServiceReference#path
-   */
-  readonly path?: string;
-
-  /**
-   * If specified, the port on the service that hosting webhook. Default to 443 for backward compatibility. `port` should be a valid port number (1-65535, inclusive).
-   *
-   * @default 443 for backward compatibility. `port` should be a valid port number (1-65535, inclusive).
-   * @schema io.k8s.api.admissionregistration.v1.ServiceReference#port
-   */
-  readonly port?: number;
-}
-
-/**
- * Converts an object of type 'ServiceReference' to JSON representation.
- */
-/* eslint-disable max-len, @stylistic/max-len, quote-props, @stylistic/quote-props */
-export function toJson_ServiceReference(obj: ServiceReference | undefined): Record<string, any> | undefined {
-  if (obj === undefined) { return undefined; }
-  const result = {
-    'name': obj.name,
-    'namespace': obj.namespace,
-    'path': obj.path,
-    'port': obj.port,
-  };
-  // filter undefined values
-  return Object.entries(result).reduce((r, i) => (i[1] === undefined) ? r : ({ ...r, [i[0]]: i[1] }), {});
-}
-/* eslint-enable max-len, @stylistic/max-len, quote-props, @stylistic/quote-props */
-
-/**
- * @schema IoK8SApiAdmissionregistrationV1RuleWithOperationsOperations
- */
-export enum IoK8SApiAdmissionregistrationV1RuleWithOperationsOperations {
-  /** * */
-  VALUE_ASTERISK = "*",
-  /** CONNECT */
-  CONNECT = "CONNECT",
-  /** CREATE */
-  CREATE = "CREATE",
-  /** DELETE */
-  DELETE = "DELETE",
-  /** UPDATE */
-  UPDATE = "UPDATE",
-}
-
-/**
- * NamedRuleWithOperations is a tuple of Operations and Resources with ResourceNames.
- *
- * @schema io.k8s.api.admissionregistration.v1.NamedRuleWithOperations
- */
-export interface NamedRuleWithOperations {
-  /**
-   * APIGroups is the API groups the resources belong to. '*' is all groups. If '*' is present, the length of the slice must be one. Required.
-   *
-   * @schema io.k8s.api.admissionregistration.v1.NamedRuleWithOperations#apiGroups
-   */
-  readonly apiGroups?: string[];
-
-  /**
-   * APIVersions is the API versions the resources belong to. '*' is all versions. If '*' is present, the length of the slice must be one. Required.
-   *
-   * @schema io.k8s.api.admissionregistration.v1.NamedRuleWithOperations#apiVersions
-   */
-  readonly apiVersions?: string[];
-
-  /**
-   * Operations is the operations the admission hook cares about - CREATE, UPDATE, DELETE, CONNECT or * for all of those operations and any future admission operations that are added. If '*' is present, the length of the slice must be one. Required.
-   *
-   * @schema io.k8s.api.admissionregistration.v1.NamedRuleWithOperations#operations
-   */
-  readonly operations?: IoK8SApiAdmissionregistrationV1NamedRuleWithOperationsOperations[];
-
-  /**
-   * ResourceNames is an optional white list of names that the rule applies to.  An empty set means that everything is allowed.
-   *
-   * @schema io.k8s.api.admissionregistration.v1.NamedRuleWithOperations#resourceNames
-   */
-  readonly resourceNames?: string[];
-
-  /**
-   * Resources is a list of resources this rule applies to.
-   *
-   * For example: 'pods' means pods. 'pods/log' means the log subresource of pods. '*' means all resources, but not subresources. 'pods/*' means all subresources of pods. '_/scale' means all scale subresources. '_/*' means all resources and their subresources.
-   *
-   * If wildcard is present, the validation rule will ensure resources do not overlap with each other.
-   *
-   * Depending on the enclosing object, subresources might not be allowed. Required.
-   *
-   * @schema io.k8s.api.admissionregistration.v1.NamedRuleWithOperations#resources
-   */
-  readonly resources?: string[];
-
-  /**
-   * scope specifies the scope of this rule. Valid values are "Cluster", "Namespaced", and "*" "Cluster" means that only cluster-scoped resources will match this rule. Namespace API objects are cluster-scoped. "Namespaced" means that only namespaced resources will match this rule. "*" means that there are no scope restrictions. Subresources match the scope of their parent resource. Default is "*".
-   *
-   * @default .
-   * @schema io.k8s.api.admissionregistration.v1.NamedRuleWithOperations#scope
-   */
-  readonly scope?: string;
-}
-
-/**
- * Converts an object of type 'NamedRuleWithOperations' to JSON representation.
- */
-/* eslint-disable max-len, @stylistic/max-len, quote-props, @stylistic/quote-props */
-export function toJson_NamedRuleWithOperations(obj: NamedRuleWithOperations | undefined): Record<string, any> | undefined {
-  if (obj === undefined) { return undefined; }
-  const result = {
-    'apiGroups': obj.apiGroups?.map(y => y),
-    'apiVersions': obj.apiVersions?.map(y => y),
-    'operations': obj.operations?.map(y => y),
-    'resourceNames': obj.resourceNames?.map(y => y),
-    'resources': obj.resources?.map(y => y),
-    'scope': obj.scope,
-  };
-  // filter undefined values
-  return Object.entries(result).reduce((r, i) => (i[1] === undefined) ? r : ({ ...r, [i[0]]: i[1] }), {});
-}
-/* eslint-enable max-len, @stylistic/max-len, quote-props, @stylistic/quote-props */
-
-/**
- * matchPolicy defines how the "MatchResources" list is used to match incoming requests. Allowed values are "Exact" or "Equivalent".
- *
- * - Exact: match a request only if it exactly matches a specified rule. For example, if deployments can be modified via apps/v1, apps/v1beta1, and extensions/v1beta1, but "rules" only included `apiGroups:["apps"], apiVersions:["v1"], resources: ["deployments"]`, a request to apps/v1beta1 or extensions/v1beta1 would not be sent to the ValidatingAdmissionPolicy.
- *
- * - Equivalent: match a request if modifies a resource listed in rules, even via another API group or version. For example, if deployments can be modified via apps/v1, apps/v1beta1, and extensions/v1beta1, and "rules" only included `apiGroups:["apps"], apiVersions:["v1"], resources: ["deployments"]`, a request to apps/v1beta1 or extensions/v1beta1 would be converted to apps/v1 and sent to the ValidatingAdmissionPolicy.
- *
- * Defaults to "Equivalent"
- *
- * Possible enum values:
- * - `"Equivalent"` means requests should be sent to the webhook if they modify a resource listed in rules via another API group or version.
- * - `"Exact"` means requests should only be sent to the webhook if they exactly match a given rule.
- *
- * @default Equivalent"
- * @schema IoK8SApiAdmissionregistrationV1MatchResourcesMatchPolicy
- */
-export enum IoK8SApiAdmissionregistrationV1MatchResourcesMatchPolicy {
-  /** Equivalent */
-  EQUIVALENT = "Equivalent",
-  /** Exact */
-  EXACT = "Exact",
-}
-
-/**
  * NetworkPolicyPort describes a port to allow traffic on
  *
  * @schema io.k8s.api.networking.v1.NetworkPolicyPort
@@ -5888,6 +6129,75 @@ export function toJson_CelDeviceSelector(obj: CelDeviceSelector | undefined): Re
   return Object.entries(result).reduce((r, i) => (i[1] === undefined) ? r : ({ ...r, [i[0]]: i[1] }), {});
 }
 /* eslint-enable max-len, @stylistic/max-len, quote-props, @stylistic/quote-props */
+
+/**
+ * Represents a scope's relationship to a set of values. Valid operators are In, NotIn, Exists, DoesNotExist.
+ *
+ * Possible enum values:
+ * - `"DoesNotExist"`
+ * - `"Exists"`
+ * - `"In"`
+ * - `"NotIn"`
+ *
+ * @schema IoK8SApiCoreV1ScopedResourceSelectorRequirementOperator
+ */
+export enum IoK8SApiCoreV1ScopedResourceSelectorRequirementOperator {
+  /** DoesNotExist */
+  DOES_NOT_EXIST = "DoesNotExist",
+  /** Exists */
+  EXISTS = "Exists",
+  /** In */
+  IN = "In",
+  /** NotIn */
+  NOT_IN = "NotIn",
+}
+
+/**
+ * The name of the scope that the selector applies to.
+ *
+ * Possible enum values:
+ * - `"BestEffort"` Match all pod objects that have best effort quality of service
+ * - `"CrossNamespacePodAffinity"` Match all pod objects that have cross-namespace pod (anti)affinity mentioned.
+ * - `"NotBestEffort"` Match all pod objects that do not have best effort quality of service
+ * - `"NotTerminating"` Match all pod objects where spec.activeDeadlineSeconds is nil
+ * - `"PriorityClass"` Match all pod objects that have priority class mentioned
+ * - `"Terminating"` Match all pod objects where spec.activeDeadlineSeconds >=0
+ * - `"VolumeAttributesClass"` Match all pvc objects that have volume attributes class mentioned.
+ *
+ * @schema IoK8SApiCoreV1ScopedResourceSelectorRequirementScopeName
+ */
+export enum IoK8SApiCoreV1ScopedResourceSelectorRequirementScopeName {
+  /** BestEffort */
+  BEST_EFFORT = "BestEffort",
+  /** CrossNamespacePodAffinity */
+  CROSS_NAMESPACE_POD_AFFINITY = "CrossNamespacePodAffinity",
+  /** NotBestEffort */
+  NOT_BEST_EFFORT = "NotBestEffort",
+  /** NotTerminating */
+  NOT_TERMINATING = "NotTerminating",
+  /** PriorityClass */
+  PRIORITY_CLASS = "PriorityClass",
+  /** Terminating */
+  TERMINATING = "Terminating",
+  /** VolumeAttributesClass */
+  VOLUME_ATTRIBUTES_CLASS = "VolumeAttributesClass",
+}
+
+/**
+ * @schema IoK8SApiAdmissionregistrationV1NamedRuleWithOperationsOperations
+ */
+export enum IoK8SApiAdmissionregistrationV1NamedRuleWithOperationsOperations {
+  /** * */
+  VALUE_ASTERISK = "*",
+  /** CONNECT */
+  CONNECT = "CONNECT",
+  /** CREATE */
+  CREATE = "CREATE",
+  /** DELETE */
+  DELETE = "DELETE",
+  /** UPDATE */
+  UPDATE = "UPDATE",
+}
 
 /**
  * Affinity is a group of affinity scheduling rules.
@@ -7404,22 +7714,6 @@ export function toJson_PodFailurePolicyOnPodConditionsPattern(obj: PodFailurePol
   return Object.entries(result).reduce((r, i) => (i[1] === undefined) ? r : ({ ...r, [i[0]]: i[1] }), {});
 }
 /* eslint-enable max-len, @stylistic/max-len, quote-props, @stylistic/quote-props */
-
-/**
- * @schema IoK8SApiAdmissionregistrationV1NamedRuleWithOperationsOperations
- */
-export enum IoK8SApiAdmissionregistrationV1NamedRuleWithOperationsOperations {
-  /** * */
-  VALUE_ASTERISK = "*",
-  /** CONNECT */
-  CONNECT = "CONNECT",
-  /** CREATE */
-  CREATE = "CREATE",
-  /** DELETE */
-  DELETE = "DELETE",
-  /** UPDATE */
-  UPDATE = "UPDATE",
-}
 
 /**
  * protocol represents the protocol (TCP, UDP, or SCTP) which traffic must match. If not specified, this field defaults to TCP.

@@ -53,6 +53,13 @@ test('refit', async () => {
   ]);
 });
 
+// Its own test file runs with ours too.
+test('two-teams', async () => {
+  const project = example('two-teams');
+  expect(await project.app()).toMatchObject({ code: 0, stderr: '' });
+  expect((await project.shell('cdk8s-hami check --strict dist')).code).toBe(0);
+});
+
 test('dra-driver', async () => {
   const project = example('dra-driver');
   const objects = parseManifests(project.read(`dist/${(await project.app()).files[0]}`));

@@ -16,7 +16,7 @@ export interface Release {
 /** What an install can hold. Secrets are made at run time, and are never read here. */
 const INSTALLED_KINDS: readonly KindName[] = [
   ...(['Deployment', 'DaemonSet', 'Job', 'Service', 'ConfigMap', 'NetworkPolicy', 'PodDisruptionBudget'] as const),
-  ...(['ServiceAccount', 'Role', 'RoleBinding', 'ClusterRole', 'ClusterRoleBinding'] as const),
+  ...(['ServiceAccount', 'Role', 'RoleBinding', 'ClusterRole', 'ClusterRoleBinding', 'ResourceQuota'] as const),
   ...(['MutatingWebhookConfiguration', 'ValidatingAdmissionPolicy', 'ValidatingAdmissionPolicyBinding'] as const),
   ...(['Certificate', 'Issuer', 'ServiceMonitor', 'PrometheusRule', 'SecurityContextConstraints'] as const),
 ];

@@ -4,6 +4,7 @@ import { mockDevicePlugin } from './mock-plugin';
 import { monitoring } from './monitoring';
 import { platform } from './platform';
 import { scheduler } from './scheduler';
+import { tenants } from './tenants';
 import { tls } from './tls';
 import { webhook } from './webhook';
 
@@ -17,4 +18,5 @@ export const COMPONENTS = {
   webhook,
   tls,
   monitoring,
+  tenants,
 };

@@ -6,6 +6,7 @@ import type { MockDevicePluginProps } from './mock-plugin/props';
 import type { MonitoringProps } from './monitoring/props';
 import type { AdmissionPoliciesProps, OpenShiftProps, SelinuxProps } from './platform/props';
 import type { SchedulerProps } from './scheduler/props';
+import type { TenantsProps } from './tenants/props';
 import type { TlsProps } from './tls/props';
 import type { WebhookProps } from './webhook/props';
 
@@ -15,6 +16,7 @@ export type * from './mock-plugin/props';
 export type * from './monitoring/props';
 export type * from './platform/props';
 export type * from './scheduler/props';
+export type * from './tenants/props';
 export type * from './tls/props';
 export type * from './webhook/props';
 
@@ -91,6 +93,11 @@ export interface HamiProps {
   readonly devices?: DevicesProps;
   /** The policies that confine HAMi's ServiceAccounts. */
   readonly admissionPolicies?: AdmissionPoliciesProps;
+  /**
+   * Quotas for teams' namespaces, and policies that stop their pods from opting out of HAMi's limits.
+   * @default - none
+   */
+  readonly tenants?: TenantsProps;
   /**
    * Whether to generate ServiceMonitors for the Prometheus Operator.
    * @default - true with the alerts or the dashboard

@@ -25,7 +25,7 @@ export const KINDS = {
   Node: clusterScoped('v1'),
   Pod: namespaced('v1'),
   ReplicationController: namespaced('v1'),
-  ResourceQuota: namespaced('v1'),
+  ResourceQuota: namespaced('v1', TYPED),
   Secret: namespaced('v1'),
   Service: namespaced('v1', TYPED),
   ServiceAccount: namespaced('v1', TYPED),

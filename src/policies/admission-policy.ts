@@ -5,9 +5,11 @@ import {
   IoK8SApiAdmissionregistrationV1ValidatingAdmissionPolicySpecFailurePolicy as FailurePolicy,
   KubeValidatingAdmissionPolicy,
   KubeValidatingAdmissionPolicyBinding,
+  LabelSelector as KubeLabelSelector,
   NamedRuleWithOperations,
 } from '../../imports/k8s';
 import { ManifestObject } from '../kube/objects';
+import type { LabelSelector } from '../settings/kubernetes-types';
 import { Cel, quote, text } from './cel';
 import { PolicyMode, PolicyProps } from './types';
 
@@ -31,6 +33,8 @@ export interface Policy {
   readonly suffix: string;
   readonly requests: readonly Requests[];
   readonly except?: readonly Requests[];
+  /** Every namespace by default. */
+  readonly namespaceSelector?: LabelSelector;
   /** Named conditions, all of which a request must meet to be checked at all. */
   readonly conditions?: Readonly<Record<string, Cel>>;
   readonly variables?: Readonly<Record<string, Cel>>;
@@ -49,7 +53,7 @@ export function addPolicy(scope: Construct, props: Omit<PolicyProps, 'kubeVersio
   const variables = [policy, ...checks].flatMap((part) => named(part.variables ?? {}));
   const spec = {
     failurePolicy: FailurePolicy.FAIL,
-    matchConstraints: { resourceRules: requests.map(toRule), excludeResourceRules: except?.map(toRule) },
+    matchConstraints: { resourceRules: requests.map(toRule), excludeResourceRules: except?.map(toRule), namespaceSelector: policy.namespaceSelector as KubeLabelSelector | undefined },
     matchConditions: conditions && named(conditions),
     variables: variables.length > 0 ? variables : undefined,
     validations: checks.map(({ holds, attempt, remedy }) => ({

@@ -47,6 +47,7 @@ export const NOTICES = {
   'certificate-hosts': 'The names that your own certificate must cover',
   'webhook-fails-open': 'An old certgen makes the webhook fail open',
   'monitoring-gap': 'An alert or the dashboard lacks the metrics that it needs',
+  'tenant-namespace': "A tenant's namespace is HAMi's own, or one that the webhook skips",
   'misprinted-string': 'cdk8s writes a string so that kubectl misreads it',
 } as const;
 

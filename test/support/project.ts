@@ -37,7 +37,7 @@ export class Project {
   /** Runs a cdk8s app, and gives the files that it wrote. */
   async synth(entryPoint: string) {
     const outfile = join(this.folder, 'app.js');
-    const alias = { 'cdk8s-hami': join(ROOT, 'src/index.ts') };
+    const alias = { 'cdk8s-hami': join(ROOT, 'src') };
     buildSync({
       entryPoints: [entryPoint],
       outfile,

@@ -25,6 +25,10 @@ const FIXED = [
   },
   {
     prometheus: { enabled: true },
+    tenants: {
+      namespaceSelector: { matchLabels: { tenant: 'true' } },
+      quotas: { vision: { 'nvidia.com/gpumem': 40000 }, speech: { 'nvidia.com/gpucores': 100 } },
+    },
     scheduler: {
       certManager: { enabled: true },
       networkPolicy: { enabled: true, apiServerCidrs: ['192.0.2.0/28'] },

@@ -10,6 +10,7 @@ import { hamiControllersSuite } from './suites/hami-controllers';
 import { nodeAgentSuite } from './suites/node-agent';
 import { nfdSuite, nvidiaDraSuite } from './suites/real-agents';
 import { offlineSuite } from './suites/offline';
+import { tenantsSuite } from './suites/tenants';
 import { webhookSuite } from './suites/webhook';
 import { Cluster } from './support/cluster';
 import { addEvents } from './support/node-writes';
@@ -22,6 +23,7 @@ const SUITES: [name: string, since: number, suite: (cluster: Cluster) => void][]
   ['Hami: confinement', 30, hamiSuite],
   ['Hami: the scheduler and certgen', 30, hamiControllersSuite],
   ['Hami: webhook', 30, webhookSuite],
+  ['Hami: tenants', 30, tenantsSuite],
   ['DraKubeletPlugin', 31, draPluginSuite],
   ['DraAdminAccess', 31, adminAccessSuite],
   ['KubeletTokenAudienceGrant', 33, audienceSuite],
