@@ -14,6 +14,8 @@ export interface HamiRelease {
   readonly chainsGpuPolicies: boolean;
   /** The scheduler releases a Cambricon node's lock with an update, not a patch. */
   readonly updatesCambriconNodes: boolean;
+  /** Quotas hold for every vendor, and 0 allows nothing. Otherwise they hold only for NVIDIA, and 0 is no limit. */
+  readonly enforcesAllQuotas: boolean;
   readonly webhookOperations: readonly ('CREATE' | 'UPDATE')[];
   readonly admissionReviewVersions: readonly string[];
 
@@ -67,6 +69,7 @@ const V2_10 = {
   authenticatesCallers: false,
   chainsGpuPolicies: true,
   updatesCambriconNodes: false,
+  enforcesAllQuotas: true,
   // Its webhook would reject every update of a bound GPU pod.
   webhookOperations: ['CREATE'],
   admissionReviewVersions: ['v1beta1'],
@@ -97,6 +100,7 @@ const V2_9 = {
   defaultVersion: '2.9.0',
   chainsGpuPolicies: false,
   updatesCambriconNodes: true,
+  enforcesAllQuotas: false,
   copiesPreloadFile: true,
   pluginEmitsEvents: false,
   vendorsWithBuiltInNames: [],

@@ -1,4 +1,5 @@
 // A tenant's pods under the whole install: the webhook, then the tenants' policies, the scheduler and the plugin.
+import { COMMAND, execute } from '../support/command';
 import { cluster } from './harness/cluster';
 import { NODE, WORKLOAD_IMAGE } from './harness/configuration';
 import { PodOptions, SHARE } from './harness/pods';
@@ -41,8 +42,10 @@ test("a sound pod runs with its limit and the webhook's additions, and its booki
 });
 
 test('diff finds nothing to change, and verify nothing wrong', async () => {
-  expect(await cluster.command(['diff', ...cluster.inputs(SETTINGS)])).toMatchObject({ code: 0 });
-  expect(await cluster.command(['verify'])).toMatchObject({ code: 0 });
+  for (const args of [['diff', ...cluster.inputs(SETTINGS)], ['verify']]) {
+    const { code, stdout, stderr } = await execute(COMMAND, [...args, '--kubeconfig', cluster.kubeconfig]);
+    expect(code === 0 || stdout + stderr).toBe(true);
+  }
 });
 
 test('a pod without a GPU runs, and sees none', async () => {

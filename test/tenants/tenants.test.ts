@@ -28,6 +28,8 @@ test.each<[string, object, RegExp]>([
   ['requests', withQuota({ 'requests.nvidia.com/gpumem': 1 }), /Write nvidia.com\/gpumem\.$/],
   ['a vendor with only a count', withQuota({ 'birentech.com/gpu': 1 }), /Use a ResourceQuota of your own/],
   ['a vendor that is off', withQuota({ 'huawei.com/Ascend910B3-memory': 1 }), /vendors that are on/],
+  ['0 on HAMi 2.9', withQuota({ 'nvidia.com/gpumem': 0 }, { hamiVersion: '2.9' }), /2.9 ignores a quota of 0/],
+  ['another vendor on HAMi 2.9', withQuota({ 'hygon.com/dcumem': 1 }, { hamiVersion: '2.9' }), /2.9 ignores/],
   ['one resource twice', withQuota({ 'nvidia.com/gpumem': 1, 'limits.nvidia.com/gpumem': 2 }), /has two quotas/],
   [
     'the old name of a renamed resource',

@@ -51,7 +51,7 @@ export function resolveTenants(context: Context, parts: { devices: Devices; webh
 
 /** HAMi reads only `limits.` followed by a memory or core resource. Kubernetes accepts any key, and ignores the rest. */
 function hardLimits(
-  { report }: Context,
+  { report, release }: Context,
   namespace: string,
   amounts: Readonly<Record<string, number>>,
   resources: readonly DeviceResource[],
@@ -61,12 +61,16 @@ function hardLimits(
   for (const [key, amount] of Object.entries(amounts)) {
     const path = ['tenants', 'quotas', namespace, key];
     const name = key.replace(/^limits\./, '');
+    const vendor = resources.find((resource) => resource.name === name)?.vendor;
     if (counted.some((resource) => resource.name === name)) {
+      if (!release.enforcesAllQuotas && (vendor !== 'nvidia' || amount === 0)) {
+        const cause = `HAMi ${release.minor} ignores a quota of 0, and those of other vendors than NVIDIA`;
+        report.error(path, `${cause}. Upgrade HAMi, or limit the number of devices in a ResourceQuota of your own.`);
+      }
       if (`limits.${name}` in hard) report.error(path, `${name} has two quotas in this namespace. Remove one.`);
       hard[`limits.${name}`] = amount;
       continue;
     }
-    const vendor = resources.find((resource) => resource.name === name)?.vendor;
     const names = unique(counted.filter((each) => (vendor ?? each.vendor) === each.vendor).map((each) => each.name));
     const instead = vendor ? names.join(' or ') : nearest(name, names);
     const cause = 'HAMi counts only the memory and core resources of the vendors that are on';
