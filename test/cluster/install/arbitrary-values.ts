@@ -266,7 +266,7 @@ const POOL: Pool = [
   ),
   ...under(['devices.nvidia.'], { runtimeClassName: name }, { 'devices.nvidia.createRuntimeClass': true }),
   ...under([''], {
-    hamiVersion: oneOf('2.10', '2.11'),
+    hamiVersion: oneOf('2.9', '2.10', '2.11'),
     preset: oneOf('gke', 'aks', 'talos', 'gpu-operator'),
     nameOverride: name,
     fullnameOverride: name,

@@ -6,6 +6,7 @@ import { ControlPlane } from '../harness/control-plane';
 import { defineCustomKinds } from '../harness/custom-kinds';
 import { eventually, freePorts } from '../harness/process';
 import { expectRandomValuesToApply } from './random-values';
+import { expectSizeLimitsToAgree } from './size-limits';
 
 describe.each(['1.29.4', '1.30.3', '1.34.3'])('Kubernetes %s', (kubeVersion) => {
   let plane: ControlPlane;
@@ -36,6 +37,8 @@ describe.each(['1.29.4', '1.30.3', '1.34.3'])('Kubernetes %s', (kubeVersion) => 
 
   // First, while no node port is taken.
   test('whatever synth accepts passes a strict dry run', () => expectRandomValuesToApply(plane));
+
+  test('the size limits are those of the server', () => expectSizeLimitsToAgree(plane));
 
   test.each(Object.entries(SHAPES))('applies %s, with strict validation and no warning', async (_, props) => {
     const { stderr } = await plane.apply(toYaml(fromProps({ ...props, kubeVersion }).objects));
