@@ -97,6 +97,7 @@ const V2_10 = {
 const V2_9 = {
   ...V2_10,
   minor: '2.9',
+  exportsQuotaLimits: false,
   defaultVersion: '2.9.0',
   chainsGpuPolicies: false,
   updatesCambriconNodes: true,

@@ -1,7 +1,6 @@
 import { Size, SizeRoundingBehavior } from 'cdk8s';
 import * as z from 'zod/mini';
 import { annotationIn } from '../checks/hami/workloads/annotations';
-import { hamiMinorOf } from '../checks/hami/workloads/platform';
 import { IMPOSSIBLE_MIB } from '../checks/hami/workloads/requests';
 import { KNOWN_MINORS } from '../checks/hami/version';
 import { InvalidSettingsError } from '../settings/report';
@@ -112,6 +111,12 @@ function memoryUnits(memory: Size, factor: number, refuse: Refuse): number {
   return mib / factor;
 }
 
+function minorOf(version: string | undefined, refuse: Refuse): number {
+  const minor = /^v?2\.(\d+)\b/.exec(version ?? '')?.[1];
+  if (version !== undefined && minor === undefined) refuse('hami.hamiVersion', 'Give a version such as "2.10.0".');
+  return Number(minor ?? KNOWN_MINORS.newest);
+}
+
 function annotationsOf(request: GpuRequest, refuse: Refuse): Share['annotations'] {
   const { hami, models = [], excludedModels = [] } = request;
   const shadowed = models.find((model) =>
@@ -126,7 +131,7 @@ function annotationsOf(request: GpuRequest, refuse: Refuse): Share['annotations'
     ['sameNumaNode', 'nvidia.com/numa-bind', request.sameNumaNode ? 'true' : undefined],
     ['numaAlignment', 'hami.io/numa-alignment', request.numaAlignment],
   ];
-  const minor = hamiMinorOf(hami?.hamiVersion) ?? KNOWN_MINORS.newest;
+  const minor = minorOf(hami?.hamiVersion, refuse);
   const annotations: Record<string, string> = {};
   for (const [prop, key, words] of values) {
     if (words === undefined) continue;

@@ -30,6 +30,7 @@ test.each(HAMI_RELEASES.map(({ minor }) => minor))('every metric that is queried
 
 test.each<[string, Partial<HamiProps>, string[]]>([
   ['certgen', {}, ['HamiCertificateExpiring']],
+  ['HAMi 2.9', { hamiVersion: '2.9' }, ['HamiQuotaNearlyUsed', 'HamiCertificateExpiring']],
   ['no webhook', { webhook: { enabled: false } }, ['HamiWebhookRejectingPods', 'HamiCertificateExpiring']],
   [
     'no NVIDIA plugin',
@@ -75,6 +76,7 @@ test.each<[object, RegExp]>([
 
 test.each<[Partial<HamiProps>, string]>([
   [{ serviceMonitors: false, monitoring: BOTH }, 'monitoring-gap'],
+  [{ hamiVersion: '2.9', monitoring: BOTH }, 'monitoring-gap'],
   [{ monitoring: { serviceMonitor: { interval: '1m' } } }, 'no-effect'],
   [{ monitoring: { alerts: { enabled: false, disabled: [] } } }, 'no-effect'],
 ])('says what %j leaves undone', (props, id) => {

@@ -89,6 +89,7 @@ describe('withGpu', () => {
     [{ numaAlignment: 'strict', hami: on('2.10.0') }, /2.10 would ignore it/],
     [{ cardPolicy: 'mutex', hami: on('2.9.0') }, /2.9 would ignore "mutex"/],
     [{ cores: 30, hami: on('2.11.0') }, /nvidia.resourceCoreName/],
+    [{ hami: on('latest') }, /hami.hamiVersion/],
     [{ hami: { deviceConfig: {} } }, /switched off/],
   ])('refuses request %#, with %j', (request, message) => {
     expect(() => limitsOf(request)).toThrow(InvalidSettingsError);

@@ -16,7 +16,10 @@ function bareName(name: string): string {
 /** The known name that this one misspells. Short names differ in few letters even when both are real. */
 export function misspelt(name: string, known: readonly string[]): string | undefined {
   const allowed = name.length > 20 ? 3 : name.length > 13 ? 2 : 1;
-  const close = known.filter((each) => distance(each.toLowerCase(), name.slice(0, 200).toLowerCase()) <= allowed);
+  const close = known.filter(
+    (each) =>
+      Math.abs(each.length - name.length) <= allowed && distance(each.toLowerCase(), name.toLowerCase()) <= allowed,
+  );
   return close.find((each) => bareName(each) === bareName(name)) ?? nearest(name, close);
 }
 
