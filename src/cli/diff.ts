@@ -13,7 +13,6 @@ import { renderFleet, renderOne } from './fleet';
 import { clusterFolders, pickCluster, savedFleet } from './fleet-folder';
 import { InputOptions, needsOneCluster } from './inputs';
 import { EXIT, Failure, Io, toJsonText } from './io';
-import { readsStandardInput } from './load-values';
 import {
   eachCluster,
   formatReports,
@@ -32,9 +31,6 @@ export interface DiffFlags extends InputOptions, ClusterFlags {
 
 export async function diff(flags: DiffFlags, io: Io): Promise<void> {
   const { against, fleet, manifests, cluster } = flags;
-  if (against === '-' && (fleet === '-' || manifests === '-' || readsStandardInput(flags))) {
-    throw new Failure(EXIT.unusable, 'Standard input can be read only once. Give a file to --against.');
-  }
   const folders = manifests === undefined ? undefined : clusterFolders(manifests);
   if (cluster !== undefined || (fleet === undefined && folders === undefined)) return diffOne(flags, folders, io);
   if (flags.context !== undefined) throw needsOneCluster('--context');

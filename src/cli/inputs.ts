@@ -13,6 +13,9 @@ export interface InputOptions extends FleetOptions {
   readonly values?: readonly string[];
   readonly set?: readonly string[];
   readonly setString?: readonly string[];
+  readonly setJson?: readonly string[];
+  readonly setFile?: readonly string[];
+  readonly setLiteral?: readonly string[];
   readonly release?: string;
   readonly namespace?: string;
   readonly kubeVersion?: string;
@@ -27,6 +30,9 @@ const PER_CLUSTER: readonly Flag[] = [
   'values',
   'set',
   'setString',
+  'setJson',
+  'setFile',
+  'setLiteral',
   'release',
   'namespace',
   'kubeVersion',
@@ -50,10 +56,13 @@ export function withInputs(command: Command): Command {
   return withFleet(
     command
       .addOption(
-        repeatable('-f, --values <file>', 'a values file, HelmRelease or Application, or - for standard input'),
+        repeatable('-f, --values <file>', 'values, a HelmRelease, Application or HelmChart, or - for standard input'),
       )
       .addOption(repeatable('--set <key=value>', 'a value, as for Helm'))
-      .addOption(repeatable('--set-string <key=value>', 'a value that is text'))
+      .addOption(repeatable('--set-string <key=value>', 'a value that stays a string'))
+      .addOption(repeatable('--set-json <key=json>', 'a value in JSON'))
+      .addOption(repeatable('--set-file <key=path>', "a file's content as a value"))
+      .addOption(repeatable('--set-literal <key=value>', 'one string, with no escapes or lists'))
       .option('--release <name>', 'the release name (default: hami)')
       .option('-n, --namespace <name>', 'the namespace (default: kube-system)')
       .option('--kube-version <version>', "the cluster's version; required unless the values give kubeVersion")

@@ -25,6 +25,18 @@ const COMMANDS: readonly ((program: Command, io: Io) => void)[] = [
   registerGraph,
 ];
 
+/** A second reader would get nothing, and take that for an empty file. */
+function withInputReadOnce(io: Io): Io {
+  let wasRead = false;
+  const stdin = (): AsyncIterable<Uint8Array> => {
+    if (wasRead)
+      throw new Failure(EXIT.unusable, 'Standard input can be read only once. Give "-" once, and files for the rest.');
+    wasRead = true;
+    return io.stdin();
+  };
+  return { ...io, stdin };
+}
+
 export async function run(args: readonly string[], io: Io): Promise<ExitCode> {
   const program = new Command('cdk8s-hami')
     .description('Generate, check and verify an install of HAMi.')
@@ -33,7 +45,8 @@ export async function run(args: readonly string[], io: Io): Promise<ExitCode> {
     .configureOutput({ writeOut: (text) => io.out(text), writeErr: (text) => io.err(text) })
     .showHelpAfterError('Add --help for usage and an example.')
     .addHelpText('after', '\nExample:\n  cdk8s-hami synth --kube-version v1.34.3');
-  for (const register of COMMANDS) register(program, io);
+  const commandIo = withInputReadOnce(io);
+  for (const register of COMMANDS) register(program, commandIo);
   try {
     await program.parseAsync(args, { from: 'user' });
     return EXIT.done;

@@ -24,6 +24,7 @@ export async function readInput(path: string, limit: number, io: Io): Promise<Bu
       if (size > limit) break;
     }
   } catch (error) {
+    if (error instanceof Failure) throw error;
     throw new Failure(
       EXIT.unusable,
       `Cannot read ${displayName(path)}: ${describeSystemError(error)}. Check the path.`,

@@ -2,6 +2,7 @@ import type { Schema } from '../settings/schemas';
 import { definitionOf, schemaAt } from '../settings/walk';
 import type { Json } from '../util/data';
 import type { YamlNode, YamlScalar } from '../yaml/node';
+import { readPlainScalar } from '../yaml/scalar';
 
 const NUMERIC_TEXT = /^-?\d+(\.\d+)?$/;
 
@@ -44,6 +45,11 @@ function coerceScalar({ text, value }: YamlScalar, schema: Schema | undefined): 
     return typeof value === 'boolean' && !/^(true|false)$/i.test(text) ? text : value;
   const types = scalarTypes(schema);
   if (types.includes('boolean') && /^(true|false)$/i.test(text)) return text.toLowerCase() === 'true';
-  if (types.includes('number') && (typeof value === 'number' || NUMERIC_TEXT.test(text))) return Number(value);
+  if (types.includes('number')) {
+    // The chart prints a string bare where only a number belongs, so "010" reaches Kubernetes as the octal number 8.
+    const bare = types.includes('string') ? value : readPlainScalar(text.trim());
+    if (typeof bare === 'number') return bare;
+    if (NUMERIC_TEXT.test(text)) return Number(text);
+  }
   return types.includes('string') ? text : value;
 }

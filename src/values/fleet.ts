@@ -2,7 +2,7 @@ import { nearest } from '../util/nearest';
 import type { Notice } from '../settings/report';
 import { YamlError } from '../yaml/error';
 import { formatPath, Path } from '../util/path';
-import type { YamlNode } from '../yaml/node';
+import { holdsOnlyAnchors, YamlNode } from '../yaml/node';
 import { locationOf } from './layer';
 import type { Given, GivenProp } from './given';
 import type { ValuesInput } from './resolve';
@@ -104,7 +104,7 @@ class Reader {
       return new Map();
     }
     for (const [key, child] of node.entries) {
-      if (known.includes(key)) continue;
+      if (known.includes(key) || (path.length === 0 && key.startsWith('x-') && holdsOnlyAnchors(child))) continue;
       const fix = `Did you mean ${nearest(key, known)}? A setting of HAMi goes in a map in the list "values".`;
       this.error(child, [...path, key], `Is no field of a ${path.length > 0 ? 'cluster' : 'fleet'}. ${fix}`);
     }

@@ -2,7 +2,6 @@
 import type { KnownNotice } from '../settings/report';
 import type { Json } from '../util/data';
 import type { Place } from './naming';
-import type { ValuesFile } from './values-file';
 import type { NoticeId } from '../settings/notice-ids';
 
 export interface Given extends Place {
@@ -19,7 +18,7 @@ export function noticeAt(place: Place, severity: 'notice' | 'warning', id: Notic
 /** The flags and wrapper fields that apply. They override the values, except that `namespaceOverride` wins, as in Helm. */
 export function givenInForce(
   given: ByProp<Given>,
-  files: readonly ValuesFile[],
+  files: readonly ByProp<Given>[],
   namespaceOverride: Json | undefined,
   notices: KnownNotice[],
 ): ByProp<Given> {

@@ -12,6 +12,17 @@ export interface Layer {
   readonly prefix?: Path;
   /** Other charts read this too, so a key that we do not know is no mistake. */
   readonly shared?: boolean;
+  /** Which part of a HelmChart or HelmChartConfig it is. */
+  readonly stage?: (typeof STAGES)[number];
+}
+
+/** The order in which the Helm controller of K3s and RKE2 applies them. */
+const STAGES = ['chart', 'config', 'set'] as const;
+
+/** Sorts the parts of a HelmChart and its HelmChartConfig, in whichever order they were given. Other layers stay put. */
+export function inControllerOrder(layers: readonly Layer[]): Layer[] {
+  const staged = STAGES.flatMap((stage) => layers.filter((layer) => layer.stage === stage));
+  return layers.map((layer) => (layer.stage && staged.shift()) ?? layer);
 }
 
 /** Nodes that come from no file have the line 0. */

@@ -1,4 +1,4 @@
-import { merge, isRecord, Json } from '../util/data';
+import { merge, isRecord, Json, valueAt } from '../util/data';
 import type { KnownNotice } from '../settings/report';
 import { formatPath, Path } from '../util/path';
 import { LIVE_KEYS } from './keys/live';
@@ -8,13 +8,13 @@ import type { Entry } from './entries';
 /** Merges as Helm does: maps key by key, anything else replaced, and `null` deleting the chart's default too. */
 export function mergeEntries(entries: readonly Entry[], notices: KnownNotice[]): Map<string, Json> {
   const merged = new Map<string, Json>();
-  for (const { key, inner, value, written, source, node } of entries) {
-    const result = mergeAt(merged.get(key), inner, value);
-    if (result !== undefined) merged.set(key, result);
-    else {
-      const place = { subject: formatPath([...written, ...inner]), location: locationOf(source, node.line) };
-      notices.push({ severity: 'error', ...place, message: 'This index leaves a gap in the list. Count from 0.' });
-    }
+  for (const { key, inner, value } of entries) merged.set(key, mergeAt(merged.get(key), inner, value));
+  // Indexes may come in any order, so a gap is known only at the end.
+  for (const { key, inner, written, source, node } of entries) {
+    if (!leavesGap(merged.get(key), inner)) continue;
+    const place = { subject: formatPath([...written, ...inner]), location: locationOf(source, node.line) };
+    notices.push({ severity: 'error', ...place, message: 'This index leaves a gap in the list. Count from 0.' });
+    merged.delete(key);
   }
   return new Map(
     [...merged].flatMap(([key, value]) => {
@@ -26,16 +26,25 @@ export function mergeEntries(entries: readonly Entry[], notices: KnownNotice[]):
   );
 }
 
-function mergeAt(current: Json | undefined, [step, ...rest]: Path, value: Json): Json | undefined {
-  if (step === undefined) return merge(current, value);
+/** No list that a command line can fill is longer, and Helm stops here too. */
+const MAX_INDEX = 65_536;
+
+function mergeAt(current: Json | undefined, [step, ...rest]: Path, value: Json): Json {
+  if (step === undefined) return merge(current ?? null, value);
   if (typeof step === 'string') {
     const map = isRecord(current) ? current : {};
-    const child = mergeAt(Object.hasOwn(map, step) ? map[step] : undefined, rest, value);
-    return child === undefined ? undefined : { ...map, [step]: child };
+    return { ...map, [step]: mergeAt(Object.hasOwn(map, step) ? map[step] : undefined, rest, value) };
   }
-  const list = Array.isArray(current) ? current : [];
-  const item = step > list.length ? undefined : mergeAt(list[step], rest, value);
-  return item === undefined ? undefined : list.toSpliced(step, 1, item);
+  const list = Array.isArray(current) ? current.slice() : [];
+  list[Math.min(step, MAX_INDEX)] = mergeAt(list[step], rest, value);
+  return list;
+}
+
+function leavesGap(value: Json | undefined, path: Path): boolean {
+  return path.some((step, depth) => {
+    const list = valueAt(value, path.slice(0, depth));
+    return typeof step === 'number' && Array.isArray(list) && [...list].slice(0, step).includes(undefined);
+  });
 }
 
 function withoutNulls(value: Json): Json {

@@ -11,6 +11,16 @@ export function remark(draft: Draft, entries: readonly Entry[], installation: In
   mergedNodeSelector(draft, entries, installation);
   shortenedResourceLists(draft, installation);
   partlyNamedImages(draft, installation);
+  quotedFalse(draft, entries);
+}
+
+/** Helm's `if` takes any string that is not empty for true. */
+function quotedFalse(draft: Draft, entries: readonly Entry[]): void {
+  for (const [key, { node, value }] of new Map(entries.map((entry) => [entry.key, entry]))) {
+    if (!key.endsWith('.enabled') || value !== false || node.kind !== 'scalar' || node.value === false) continue;
+    const message = 'Is read as false, but Helm takes the string "false" for true. Write a bare true or false.';
+    draft.warn('quoted-false', key, message);
+  }
 }
 
 /** The label stays, because dropping it would put a privileged pod on more nodes. */

@@ -3,6 +3,7 @@ import { InvalidSettingsError, KnownNotice, Report } from '../settings/report';
 import { derive } from './derive';
 import { Draft } from './draft';
 import { ByProp, Given, GivenProp, givenInForce, noticeAt, placesOf } from './given';
+import { inControllerOrder } from './layer';
 import { mergeEntries } from './merge';
 import { valuesNaming } from './naming';
 import { remark } from './remarks';
@@ -32,11 +33,7 @@ export interface ResolvedValues {
 /** Throws an `InvalidSettingsError` that names each key as the user wrote it. */
 export function resolveValues({ files, given, labels = {}, allowUnknownKeys = false }: ValuesInput): ResolvedValues {
   const notices = files.flatMap((file) => file.notices);
-  const entries = readEntries(
-    files.flatMap((file) => file.layers),
-    allowUnknownKeys,
-    notices,
-  );
+  const entries = readEntries(inControllerOrder(files.flatMap((file) => file.layers)), allowUnknownKeys, notices);
   if (files.some((file) => file.broken)) throw new InvalidSettingsError(notices);
   const merged = mergeEntries(entries, notices);
 

@@ -47,3 +47,9 @@ export function nodeAt(node: YamlNode | undefined, path: Path): YamlNode | undef
 export function lineAt(node: YamlNode, path: Path): number {
   return nodeAt(node, path)?.line ?? lineAt(node, path.slice(0, -1));
 }
+
+/** Whether a node defines an anchor, or is made of nothing but nodes that do. */
+export function holdsOnlyAnchors(node: YamlNode): boolean {
+  const children = node.kind === 'map' ? [...node.entries.values()] : node.kind === 'list' ? node.items : [];
+  return node.hasAnchor === true || (children.length > 0 && children.every(holdsOnlyAnchors));
+}

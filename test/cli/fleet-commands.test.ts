@@ -230,7 +230,6 @@ test.each([
   ['diff --fleet @fleet.yaml --context a --kubeconfig /dev/null', '--context is for one cluster'],
   ['verify --fleet @fleet.yaml --context a --kubeconfig /dev/null', '--context is for one cluster'],
   ['verify --fleet @fleet.yaml -n a --kubeconfig /dev/null', '--namespace cannot be used with --fleet'],
-  ['diff --manifests - --against -', 'only once'],
   ['images --manifests @out --set a=b', '--set cannot be used with --manifests'],
   ['images --manifests @out --fleet @fleet.yaml', '--fleet cannot be used with --manifests'],
 ])('`%s` is bad usage', async (line, message) => {
