@@ -1,3 +1,4 @@
+import { ascendPlugin } from './ascend-plugin';
 import { devicePlugin } from './device-plugin';
 import { devices } from './devices';
 import { mockDevicePlugin } from './mock-plugin';
@@ -15,6 +16,7 @@ export const COMPONENTS = {
   scheduler,
   devicePlugin,
   mockDevicePlugin,
+  ascendPlugin,
   webhook,
   tls,
   monitoring,

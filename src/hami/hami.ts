@@ -75,6 +75,11 @@ export class Hami extends Construct {
     return this.built.mockDevicePlugin ?? this.switchedOff('mockDevicePlugin');
   }
 
+  /** Ascend's device plugin. Throws if it is switched off. */
+  get ascendPlugin(): HamiNodeAgent {
+    return this.built.ascendPlugin ?? this.switchedOff('devices.ascend.plugin');
+  }
+
   /** The webhook. Throws if it is switched off. */
   get webhook(): HamiWebhook {
     return this.built.webhook ?? this.switchedOff('webhook');

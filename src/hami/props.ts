@@ -10,6 +10,7 @@ import type { TenantsProps } from './tenants/props';
 import type { TlsProps } from './tls/props';
 import type { WebhookProps } from './webhook/props';
 
+export type * from './ascend-plugin/props';
 export type * from './device-plugin/props';
 export type * from './devices/props';
 export type * from './mock-plugin/props';

@@ -40,6 +40,8 @@ export const NOTICES = {
   'extender-timeout': 'kube-scheduler gives up before a bind does',
   'network-policy-gap': 'The NetworkPolicy may cut off a caller, or may not apply',
   'built-in-vendor': "HAMi's webhook knows a vendor's names even when the vendor is off",
+  'vendor-plugin': 'A vendor is switched on whose device plugin is not in the output',
+  'ascend-own-config': "Ascend's plugin gets a device config of its own, with the mode as it reads it",
   'raw-config-differs': 'A vendor setting disagrees with the raw device config, which wins',
   'refit-gap': 'NUMA refit will not work on some nodes',
   'refit-conditions': 'NUMA refit acts only on some pods and nodes',

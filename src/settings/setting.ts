@@ -112,7 +112,7 @@ export function flatten(rows: AnyRows, parentProp = '', parentKey = ''): PlacedS
 type Nested<T> = T extends readonly unknown[] | ((...args: never[]) => unknown) ? never : T & object;
 
 /** The dotted paths into a props type, so that the compiler catches a misspelt one. */
-export type PathIn<Props, Depth extends unknown[] = []> = Depth['length'] extends 4
+export type PathIn<Props, Depth extends unknown[] = []> = Depth['length'] extends 5
   ? never
   : Props extends object
     ? string extends keyof Props

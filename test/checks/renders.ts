@@ -9,6 +9,7 @@ export const NAMESPACE = 'kube-system';
 
 const PROPS = {
   'HAMi 2.11': { hamiVersion: '2.11.0' },
+  'HAMi 2.9': { hamiVersion: '2.9.0' },
   'HAMi 2.10': { hamiVersion: '2.10.0' },
   refit: { hamiVersion: '2.11.0', devicePlugin: { numaRefit: true } },
   'cert-manager': { hamiVersion: '2.11.0', tls: { source: 'cert-manager' }, devicePlugin: { numaRefit: true } },
@@ -18,6 +19,7 @@ const PROPS = {
     devicePlugin: { numaRefit: true },
     serviceMonitors: true,
   },
+  ascend: { hamiVersion: '2.11.0', devices: { ascend: { hamiVnpuMode: 'hami-core', plugin: true } } },
   mock: { hamiVersion: '2.11.0', mockDevicePlugin: true },
 } satisfies Record<string, Partial<HamiProps>>;
 

@@ -1,6 +1,7 @@
 import { checkManifests } from '../../src/checks/run';
 import { RULE_DESCRIPTIONS } from '../../src/checks/rules';
 import { ADMISSION } from './cases/admission';
+import { ASCEND_PLUGIN } from './cases/ascend';
 import type { Case } from './cases/case';
 import { DRA } from './cases/dra';
 import { HAMI } from './cases/hami';
@@ -30,6 +31,7 @@ const CASES = {
   ...DRA,
   ...INPUT,
   ...HAMI_VALUES,
+  ...ASCEND_PLUGIN,
   ...HAMI_VERSIONS,
   ...LIMITS,
 };

@@ -39,11 +39,13 @@ export const CONTEXTS: Record<string, Values> = {
   'Hami.devicePlugin.numaRefit.': { 'devicePlugin.numaRefit': {} },
   'Hami.devices.ascend.': { 'devices.ascend.enabled': true },
   'Hami.devices.enflame.resourceNameVGCU': { hamiVersion: '2.9' },
+  'Hami.devices.ascend.plugin.': { 'devices.ascend.plugin': {}, 'devices.ascend.hamiVnpuMode': 'hami-core' },
   'Hami.devices.iluvatar.': { 'devices.iluvatar.enabled': true },
 };
 
 const ON_2_10 = { hamiVersion: '2.10' };
 const GPU_TAINT = { key: 'nvidia.com/gpu', operator: 'Exists', effect: 'NoSchedule' };
+const ASCEND_RESOURCES = { cpu: '500m', memory: '500Mi' };
 const SYS_ADMIN = { add: ['SYS_ADMIN'], drop: ['ALL'] };
 
 /** For a default in prose: the values that it stands for, each with the props under which it does. */
@@ -60,6 +62,12 @@ export const PROSE: Record<string, [value: unknown, given?: Values][]> = {
 
   'PodProps.nodeSelector': [[{}]],
   'Hami.devicePlugin.nodeSelector': [[{ gpu: 'on' }]],
+  'Hami.devices.ascend.plugin.nodeSelector': [[{ ascend: 'on' }]],
+  'Hami.devices.ascend.plugin.priorityClassName': [['system-node-critical']],
+  'Hami.devices.ascend.plugin.image.repository': [['projecthami/ascend-device-plugin']],
+  'Hami.devices.ascend.plugin.service.metricsPort': [[31994]],
+  'ContainerProps.resources': [[{}]],
+  'Hami.devices.ascend.plugin.resources': [[{ requests: ASCEND_RESOURCES, limits: ASCEND_RESOURCES }]],
   'PodProps.tolerations': [[[]]],
   'Hami.devicePlugin.tolerations': [[[GPU_TAINT]]],
   'Hami.mockDevicePlugin.tolerations': [[[{ key: 'CriticalAddonsOnly', operator: 'Exists' }, GPU_TAINT]]],

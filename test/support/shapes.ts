@@ -24,6 +24,10 @@ export const SHAPES: Record<string, Partial<HamiProps>> = {
     mockDevicePlugin: true,
     selinux: true,
   },
+  'HAMi 2.9 with the Ascend plugin': {
+    hamiVersion: '2.9',
+    devices: { ascend: { hamiVnpuMode: 'hami-core', plugin: { nodes: [{ name: 'npu-1', vDeviceCount: 8 }] } } },
+  },
   'no webhook, no kube-scheduler and no plugin': {
     webhook: { enabled: false },
     scheduler: { kubeScheduler: { enabled: false } },

@@ -33,6 +33,12 @@ export function apiCallsOf(index: ObjectIndex, container: Container, kubeMinor?:
   if (component === 'kube-scheduler') return kubeSchedulerCalls(index, container, kubeMinor);
   if (component === 'certgen-create' || component === 'certgen-patch') return certgenCalls(container);
   if (component === 'mock-plugin') return calls('get', 'nodes');
+  if (component === 'ascend-plugin') {
+    // Its metrics server watches pods.
+    const servesMetrics = container.field.get('ports').items.length > 0;
+    const watch = when(servesMetrics, calls('watch', 'pods', { isOptional: true }));
+    return [...calls('get patch', 'nodes'), ...calls('get list patch', 'pods'), ...watch];
+  }
   const { minor } = versionOf(container);
   if (minor < KNOWN_MINORS.oldest) return [];
   if (component === 'extender') return extenderCalls(index, container, minor);

@@ -11,13 +11,14 @@ export type Component =
   | 'plugin'
   | 'monitor'
   | 'mock-plugin'
+  | 'ascend-plugin'
   | 'certgen-create'
   | 'certgen-patch'
   /** NVIDIA's own device plugin, whose program has the same name as HAMi's. */
   | 'nvidia-plugin';
 
 /** The programs that only HAMi ships. Others run kube-scheduler and certgen too. */
-export const HAMI_PROGRAMS: readonly Component[] = ['extender', 'plugin', 'monitor', 'mock-plugin'];
+export const HAMI_PROGRAMS: readonly Component[] = ['extender', 'plugin', 'monitor', 'mock-plugin', 'ascend-plugin'];
 
 /** Recognises a container by what it runs, since names and registries are anyone's choice. */
 export const componentOf = memoize((container: Container): Component | undefined => {
@@ -27,6 +28,12 @@ export const componentOf = memoize((container: Container): Component | undefined
   if (runsKubeScheduler(container)) return 'kube-scheduler';
   if (container.runs('vGPUmonitor')) return 'monitor';
   if (container.runs('k8s-device-plugin') && has('device-config-file')) return 'mock-plugin';
+  // Huawei's own plugin has the same name, and other flags.
+  if (
+    has('config_file') &&
+    (container.runs('ascend-device-plugin') || container.startsImage(/ascend/) || has('node_config_file'))
+  )
+    return 'ascend-plugin';
   if (container.runs('nvidia-device-plugin')) return loadsHamiLibrary(container) ? 'plugin' : 'nvidia-plugin';
   if (container.startsImage(/nvidia\/k8s-device-plugin$/)) return 'nvidia-plugin';
   // A mirror may drop the vendor from the name, which other vendors' plugins then share.

@@ -10,6 +10,7 @@ export const NODE_CONFIG_PATH = '/config/config.json';
 /** The flag that names each program's config file. */
 export function configFlagName(container: Container): string {
   const component = componentOf(container);
+  if (component === 'ascend-plugin') return 'config_file';
   return component === 'kube-scheduler' ? 'config' : component === 'plugin' ? 'config-file' : 'device-config-file';
 }
 

@@ -49,7 +49,7 @@ export const installsOf = memoize((index: CheckIndex): readonly Install[] => {
   for (const call of callsFor(index, 'extender')) {
     if (typeof call.caller !== 'string') join(links.ofExtender(extenderBehind(call)), call.caller);
   }
-  for (const agent of containersOf(index, 'plugin', 'mock-plugin')) join(links.ofAgent(agent), agent);
+  for (const agent of containersOf(index, 'plugin', 'mock-plugin', 'ascend-plugin')) join(links.ofAgent(agent), agent);
   for (const certgen of containersOf(index, 'certgen-create', 'certgen-patch')) {
     join(links.ofSecret(certgenSecret(certgen)), certgen);
   }

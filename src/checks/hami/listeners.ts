@@ -65,6 +65,18 @@ function declaredListeners(container: Container): (Listener | undefined)[] | und
       return [listen('secure-port', '10259', 'https', ['/healthz', '/livez', '/readyz', '/metrics', '/configz'])];
     case 'monitor':
       return [listen('metrics-bind-address', ':9394', 'http', ['/metrics'])];
+    case 'ascend-plugin':
+      return [
+        {
+          container,
+          source: 'its fixed address :9395',
+          at: container.field,
+          port: 9395,
+          isLoopback: false,
+          scheme: 'http',
+          paths: ['/metrics'],
+        },
+      ];
     case 'plugin':
     case 'mock-plugin':
       return [];

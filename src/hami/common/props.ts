@@ -33,7 +33,7 @@ export interface ContainerProps {
   readonly image?: ImageProps;
   /**
    * Requests and limits.
-   * @default {}
+   * @default - none; for Ascend's plugin, 500m of CPU and 500Mi of memory
    */
   readonly resources?: Resources;
   /**
@@ -52,12 +52,12 @@ export interface ContainerProps {
 export interface PodProps {
   /**
    * Labels that a node must have.
-   * @default - `gpu: "on"` for the device plugin, else none
+   * @default - `gpu: "on"` for NVIDIA's plugin and `ascend: "on"` for Ascend's, else none
    */
   readonly nodeSelector?: StringMap;
   /**
    * Taints that the pods tolerate.
-   * @default - `nvidia.com/gpu` for both plugins, and `CriticalAddonsOnly` for the mock one; else none
+   * @default - `nvidia.com/gpu` for NVIDIA's plugin and the mock one, and `CriticalAddonsOnly` for the mock one; else none
    */
   readonly tolerations?: readonly Toleration[];
   /**
@@ -67,7 +67,7 @@ export interface PodProps {
   readonly affinity?: Affinity;
   /**
    * The pods' PriorityClass. Empty for none.
-   * @default - "system-node-critical" for the scheduler and the device plugin, else none
+   * @default - "system-node-critical" for the scheduler and the real plugins, else none
    */
   readonly priorityClassName?: string;
   /**
@@ -98,7 +98,7 @@ export interface ServiceProps {
   readonly type?: 'ClusterIP' | 'NodePort' | 'LoadBalancer';
   /**
    * The Service's port for metrics, and the node port too on a NodePort Service.
-   * @default - 31993 for the scheduler, 31992 for the device plugin
+   * @default - 31993 for the scheduler, 31992 for NVIDIA's plugin, 31994 for Ascend's
    */
   readonly metricsPort?: number;
   /**

@@ -1,4 +1,5 @@
 // Fields are spelt as in HAMi's device-config.yaml.
+import type { AscendPluginProps } from '../ascend-plugin/props';
 
 export interface VendorProps {
   /**
@@ -270,6 +271,11 @@ export interface AscendProps extends VendorProps {
    * @default - the 310P and the 910 family, and on HAMi 2.11 the 950DT
    */
   readonly configs?: readonly AscendChip[];
+  /**
+   * Ascend's device plugin. It switches this vendor on too.
+   * @default false
+   */
+  readonly plugin?: boolean | AscendPluginProps;
 }
 
 export interface AscendChip {

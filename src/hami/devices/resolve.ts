@@ -106,13 +106,16 @@ function warnOfShrinking({ report }: Context, nvidia: Fields | undefined, isRaw:
 
 /** Whether a vendor's setting is a field of the file. */
 function isField(name: string): boolean {
-  return name !== 'enabled' && name !== 'extraResources';
+  return !['enabled', 'extraResources', 'plugin'].includes(name);
 }
 
 function resolveVendor(context: Context, name: VendorName, raw: Fields | undefined): ResolvedVendor {
   const { release, report } = context;
   const given = context.given(deviceSettings)[name] ?? {};
-  const { enabled, extraResources } = context.settings(deviceSettings)[name];
+  const { enabled: byDefault, extraResources } = context.settings(deviceSettings)[name];
+  const hasPlugin = name === 'ascend' && context.settings(deviceSettings).ascend.plugin.enabled;
+  const enabled = given.enabled ?? (hasPlugin || byDefault);
+  if (given.enabled && !hasPlugin) sayWhereThePluginIs(context, name);
   const typed = Object.fromEntries(Object.entries(given).filter(([field]) => isField(field)));
   if (!enabled) report.unused(`devices.${name}`, given, 'this vendor is not enabled');
   if (!enabled && release.vendorsWithBuiltInNames.includes(name)) {
@@ -133,6 +136,14 @@ function resolveVendor(context: Context, name: VendorName, raw: Fields | undefin
   const defaults = Object.fromEntries(inRelease.map(([field, row]) => [field, row.default]));
   const fields = { ...defaults, ...release.vendorDefaults[name], ...forRefit, ...typed };
   return { name, enabled, fields, extraResources };
+}
+
+function sayWhereThePluginIs({ report }: Context, name: VendorName): void {
+  const { pluginAt } = VENDORS[name];
+  if (pluginAt === undefined) return;
+  const orOurs = name === 'ascend' ? `Set ${report.name('devices.ascend.plugin.enabled')} to true, or see` : 'See';
+  const message = `These devices need their vendor's plugin, which is not in the output. ${orOurs} ${pluginAt}`;
+  report.note('vendor-plugin', `devices.${name}.enabled`, message);
 }
 
 /** Each resource name among a vendor's fields and its chips', with the field that holds it. */

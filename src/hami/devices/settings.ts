@@ -8,6 +8,7 @@ import { ASCEND_CHIPS_2_10, ILUVATAR_CHIPS, MIG_PROFILES_2_10 } from './chips';
 import type * as Props from './props';
 import { MIG_GEOMETRIES_2_9 } from './mig-geometries';
 import { VENDOR_NAMES } from './vendors';
+import { ascendPluginSettings } from '../ascend-plugin/settings';
 
 function resource(name: string): { is: Schema<string>; default: string } {
   return { is: resourceName, default: name };
@@ -117,6 +118,7 @@ export const vendorSettings = {
       default: 'elastic',
       since: '2.11',
     },
+    plugin: ascendPluginSettings,
   } satisfies Settings<Props.AscendProps>),
   awsneuron: section({
     ...ON,

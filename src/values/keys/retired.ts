@@ -23,7 +23,7 @@ const NODE_SELECTOR = 'HAMi does not read it. Use scheduler.nodeLabelSelector.';
 const DRA =
   "It is for HAMi 2.9's DRA subchart, hami-dra, which is not generated. Install HAMi-DRA's own chart in place of this.";
 const ILUVATAR = 'Each Iluvatar chip has its own names now. Use devices.iluvatar.configs.';
-const ASCEND = "Ascend's device plugin is installed separately. Set it there.";
+const ASCEND = "HAMi's chart never read it. To generate Ascend's device plugin, use devices.ascend.plugin.";
 
 export const RETIRED_KEYS: Keys<RetiredKey> = {
   enabled: {

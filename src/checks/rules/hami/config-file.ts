@@ -18,7 +18,10 @@ export const configFile: Rule = {
   *check(index) {
     const schedulers = installsOf(index).flatMap((install) => install.schedulers);
     const reported = new Set<string>();
-    for (const container of [...containersOf(index, 'extender', 'plugin', 'mock-plugin'), ...schedulers]) {
+    for (const container of [
+      ...containersOf(index, 'extender', 'plugin', 'mock-plugin', 'ascend-plugin'),
+      ...schedulers,
+    ]) {
       const [path, flag] = [configPath(container), `--${configFlagName(container)}`];
       const mounted = path?.value ? fileAt(index, container, path.value) : undefined;
       // A ConfigMap that is missing altogether is for `volume-source` to report.

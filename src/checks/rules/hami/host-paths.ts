@@ -15,7 +15,7 @@ export const hostPaths: Rule = {
   severities: { error: 'always' },
   fix: 'Derive HOOK_PATH, the postStart directory and both host paths from one root.',
   *check(index) {
-    for (const plugin of containersOf(index, 'plugin', 'mock-plugin')) {
+    for (const plugin of containersOf(index, 'plugin', 'mock-plugin', 'ascend-plugin')) {
       const sockets = cleanPath(plugin.flag('kubelet-socket')?.value ?? `${PLUGIN_SOCKETS}/kubelet.sock`, '..');
       if (!hostPathOf(plugin, sockets)) {
         const message = `Container ${plugin.name} registers with the kubelet in ${sockets}, but no host path is mounted there.`;

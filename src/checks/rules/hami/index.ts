@@ -1,6 +1,7 @@
 import { hamiPrograms } from '../../hami/programs';
 import type { Pack } from '../../rule';
 import { apiServerBlocked } from './api-server-blocked';
+import { ascendPlugin } from './ascend-plugin';
 import { callerBlocked } from './caller-blocked';
 import { hamiCertificateNames } from './certificate-names';
 import { configFile } from './config-file';
@@ -75,6 +76,7 @@ export const HAMI_PACK: Pack = {
     configFile,
     deviceConfig,
     nodeConfig,
+    ascendPlugin,
     podEnvironment,
     hostPaths,
     resourceOfferedTwice,

@@ -8,6 +8,7 @@ const NEEDED = new Map<Component | undefined, readonly string[]>([
   ['plugin', ['NODE_NAME', 'HOOK_PATH']],
   ['monitor', ['NODE_NAME', 'HOOK_PATH']],
   ['mock-plugin', ['NODE_NAME']],
+  ['ascend-plugin', ['NODE_NAME']],
 ]);
 const TOKEN_PATH = '/var/run/secrets/kubernetes.io/serviceaccount/token';
 
@@ -22,11 +23,11 @@ export const podEnvironment: Rule = {
     for (const container of containersOf(index, ...HAMI_PROGRAMS)) {
       const { workload } = container;
       const component = componentOf(container);
-      const isOld = component !== 'mock-plugin' && versionOf(container).minor < KNOWN_MINORS.oldest;
+      const isOld = !/^(mock|ascend)-/.test(component ?? '') && versionOf(container).minor < KNOWN_MINORS.oldest;
       const lacking = (NEEDED.get(component) ?? []).filter(
         (name) => (container.env(name) ?? { value: '' }).value === '',
       );
-      if (lacking.length > 0 && !container.hasEnvFrom && !isOld) {
+      if (lacking.length > 0 && !container.hasEnvFrom && !container.flag('node_name') && !isOld) {
         yield {
           severity: 'error',
           at: container.field.get('env'),

@@ -88,6 +88,32 @@ export function hamiSuite(cluster: Cluster) {
     expectAll(await mock.tries({ ...writes, ...forbidden }), 'policy');
   });
 
+  test("Ascend's plugin makes the calls of its v1.4.0, and no forbidden write, even as cluster-admin", async () => {
+    const devices = { ascend: { hamiVnpuMode: 'hami-core', plugin: true } } as const;
+    const plugin = await agentOf((await installHami(cluster, 'npu', { devices })).hami.ascendPlugin);
+    const registration = {
+      'hami.io/node-register-Ascend910B3': '[{"id":"NPU-0"}]',
+      'hami.io/node-handshake-Ascend910B3': 'Reported_2026.01.01 00:00:00',
+      'hami-vnpu-core': 'true',
+    };
+    const own = {
+      register: patch(OWN_NODE, annotations(registration)),
+      allocate: patch(OWN_POD, annotations({ 'hami.io/Ascend910B3-devices-to-allocate': ';' })),
+      ...Object.fromEntries(
+        ['read its Node', 'list its pods', 'read a pod', 'unlock', 'finish binding'].map((name) => [name, calls[name]]),
+      ),
+    };
+    expectAll(await plugin.tries(own), 'allowed');
+    const refused = {
+      ...forbidden,
+      elsewhere: patch(`/api/v1/nodes/${OTHER}`, annotations(registration)),
+      event: calls.warn,
+    };
+    expectAll(await plugin.tries(refused), 'policy', 'rbac');
+    await plugin.widen();
+    expectAll(await plugin.tries(refused), 'policy');
+  });
+
   test('reportNodeCapacity opens memory and cores, and no other resource', async () => {
     const plugin = await pluginOf('capacity', { devicePlugin: { reportNodeCapacity: true } });
     expectAll(await plugin.tries(CAPACITY), 'allowed');
