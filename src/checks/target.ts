@@ -1,6 +1,5 @@
-import type { Container } from '../manifest/container';
 import type { ObjectIndex } from '../manifest/object-index';
-import { workloadsOf } from '../manifest/workload';
+import { Container, workloadsOf } from '../manifest/workload';
 import type { Target } from './rule';
 
 /** The minor version in `1.34`, `v1.34.3` or `v1.31.11-eks-56e63d8`. */

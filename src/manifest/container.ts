@@ -1,5 +1,4 @@
 import type { Field } from './field';
-import type { Workload } from './workload';
 
 /** A flag or an environment variable that is set. */
 export interface Setting {
@@ -38,8 +37,8 @@ function baseName(path: string): string {
   return path.slice(path.lastIndexOf('/') + 1);
 }
 
-/** One container of a pod template: what it runs, and with which flags and environment. */
-export class Container {
+/** What a container runs, and with which flags and environment. */
+export class ContainerSpec {
   readonly name: string;
   private readonly variables = new Map<string, Setting>();
   /** Its command and arguments, or the words of the script that it hands to a shell. */
@@ -48,7 +47,6 @@ export class Container {
   readonly flags: readonly Flag[];
 
   constructor(
-    readonly workload: Workload,
     readonly field: Field,
     /** False for an init container that ends before the others start. */
     readonly keepsRunning: boolean,
@@ -112,14 +110,14 @@ export class Container {
   }
 
   toString(): string {
-    return `container ${this.name} of ${this.workload}`;
+    return `container ${this.name} of ${this.field.owner}`;
   }
 
   private readEnv(entry: Field): Setting {
     const from = entry.get('valueFrom');
     if (!from.exists) return { value: known(this.expand(entry.get('value').text ?? '')), at: entry.get('value') };
     const isNamespace = from.get('fieldRef', 'fieldPath').text === 'metadata.namespace';
-    return { value: isNamespace ? this.workload.namespace : undefined, at: from };
+    return { value: isNamespace ? this.field.owner.namespace : undefined, at: from };
   }
 
   /** Replaces `$(NAME)` and `$$` as the kubelet does. */

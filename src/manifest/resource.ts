@@ -1,5 +1,5 @@
 import { isRecord } from '../util/data';
-import { Field } from './field';
+import { Cursor } from './cursor';
 import { groupOf, isClusterScoped, isKnownKind, KINDS } from './kinds';
 import { sameNamespace } from './namespaced-map';
 
@@ -13,7 +13,7 @@ export interface ObjectRef {
 
 /** One object, however malformed, with its identity worked out. */
 export class Resource implements ObjectRef {
-  readonly root: Field;
+  readonly root: Cursor<Resource>;
   readonly group: string;
   readonly kind: string;
   readonly name: string;
@@ -22,7 +22,7 @@ export class Resource implements ObjectRef {
   readonly isKnown: boolean;
 
   constructor(object: unknown) {
-    this.root = new Field(this, object);
+    this.root = new Cursor(this, object);
     const metadata = this.get('metadata');
     this.group = groupOf(this.get('apiVersion').text ?? '');
     this.kind = this.get('kind').text ?? '';
@@ -31,7 +31,7 @@ export class Resource implements ObjectRef {
     this.namespace = this.isKnown && isClusterScoped(this.kind) ? undefined : metadata.get('namespace').text;
   }
 
-  get(...keys: string[]): Field {
+  get(...keys: string[]): Cursor<Resource> {
     return this.root.get(...keys);
   }
 
@@ -39,7 +39,7 @@ export class Resource implements ObjectRef {
     return this.get('metadata', 'labels').textMap;
   }
 
-  annotation(key: string): Field {
+  annotation(key: string): Cursor<Resource> {
     return this.get('metadata', 'annotations', key);
   }
 

@@ -1,7 +1,6 @@
 import { posix } from 'node:path';
-import type { Container } from './container';
 import type { Field } from './field';
-import type { Workload } from './workload';
+import type { Container, Workload } from './workload';
 
 /** A ConfigMap or Secret that fills a volume, alone or as part of a projection. */
 export interface VolumeSource {

@@ -1,4 +1,4 @@
-import { Container } from './container';
+import { ContainerSpec } from './container';
 import type { Field } from './field';
 import type { KnownKind } from './kinds';
 import { memoize, ObjectIndex } from './object-index';
@@ -17,6 +17,17 @@ const TEMPLATE_PATHS = new Map<KnownKind, string[]>([
   ['CronJob', ['spec', 'jobTemplate', 'spec', 'template']],
   ['Pod', []],
 ]);
+
+/** One container of a workload. */
+export class Container extends ContainerSpec {
+  constructor(
+    readonly workload: Workload,
+    field: Field,
+    keepsRunning: boolean,
+  ) {
+    super(field, keepsRunning);
+  }
+}
 
 /** An object that makes pods, or a bare Pod, seen through its pod template. */
 export class Workload {

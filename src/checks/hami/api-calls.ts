@@ -1,6 +1,7 @@
-import { Container, isGoTrue } from '../../manifest/container';
+import { isGoTrue } from '../../manifest/container';
 import type { ObjectIndex } from '../../manifest/object-index';
 import type { Access } from '../../manifest/rbac';
+import type { Container } from '../../manifest/workload';
 import { certgenSecret, patchedKinds } from '../links/certgen';
 import { componentOf } from './components';
 import { configOf } from './configs';

@@ -1,6 +1,5 @@
-import type { Container } from '../../manifest/container';
 import { memoize } from '../../manifest/object-index';
-import type { Workload } from '../../manifest/workload';
+import type { Container, Workload } from '../../manifest/workload';
 import { isLoopback } from '../../util/addresses';
 import type { CheckIndex } from '../check-index';
 import {

@@ -1,5 +1,5 @@
-import type { Container } from '../../manifest/container';
 import type { ObjectIndex } from '../../manifest/object-index';
+import type { Container } from '../../manifest/workload';
 import type { SecretKey } from '../links/certificates';
 import { fileAt } from '../links/files';
 

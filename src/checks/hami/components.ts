@@ -1,7 +1,6 @@
-import type { Container } from '../../manifest/container';
 import { append } from '../../manifest/namespaced-map';
 import { memoize, ObjectIndex } from '../../manifest/object-index';
-import { Workload, workloadsOf } from '../../manifest/workload';
+import { Container, Workload, workloadsOf } from '../../manifest/workload';
 import { certgenCommand } from '../links/certgen';
 import { runsKubeScheduler } from '../target';
 

@@ -1,7 +1,9 @@
-import type { Container, Setting } from '../../manifest/container';
+import type { Setting } from '../../manifest/container';
 import { parseEmbedded } from '../../manifest/embedded';
-import { Field } from '../../manifest/field';
+import type { Field } from '../../manifest/field';
 import { memoize, ObjectIndex } from '../../manifest/object-index';
+import type { Container } from '../../manifest/workload';
+import { YamlError } from '../../yaml/error';
 import { fileAt } from '../links/files';
 import { componentOf } from './components';
 
@@ -36,7 +38,7 @@ const configsIn = memoize((index: ObjectIndex) =>
   memoize((container: Container) => {
     const file = configMapFile(index, container, configPath(container)?.value);
     const config = file && parseEmbedded(file);
-    return config instanceof Field ? config : undefined;
+    return config instanceof YamlError ? undefined : config;
   }),
 );
 

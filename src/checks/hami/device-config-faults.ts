@@ -1,7 +1,7 @@
 // What HAMi refuses or ignores in a device config.
-import type { Container } from '../../manifest/container';
 import type { Field } from '../../manifest/field';
 import { describeValue, Misfit, misfits } from '../../manifest/shape';
+import type { Container } from '../../manifest/workload';
 import { didYouMean } from '../../util/nearest';
 import { formatPath } from '../../util/path';
 import type { Problem } from '../rule';
@@ -18,7 +18,7 @@ export function* fieldFaults(config: Field, version: HamiVersion): Iterable<Prob
     const key = `${misfit.fault} ${misfit.path.filter((step) => typeof step === 'string').join('.')}`;
     const problem = seen.has(key) ? undefined : describe(misfit, version);
     seen.add(key);
-    if (problem) yield { ...problem, at: config.at(misfit.path) };
+    if (problem) yield { ...problem, at: config.get(...misfit.path) };
   }
 }
 

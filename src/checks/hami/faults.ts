@@ -1,5 +1,5 @@
-import type { Container } from '../../manifest/container';
 import type { Field } from '../../manifest/field';
+import type { Container } from '../../manifest/workload';
 import type { CheckIndex } from '../check-index';
 import type { Address, Call } from '../links/calls';
 import type { Backend } from '../links/services';

@@ -1,9 +1,8 @@
-import type { Container } from '../../manifest/container';
 import { append, NamespacedMap } from '../../manifest/namespaced-map';
 import { memoize } from '../../manifest/object-index';
 import type { ObjectRef } from '../../manifest/resource';
 import { labelSelector } from '../../manifest/selector';
-import type { Workload } from '../../manifest/workload';
+import type { Container, Workload } from '../../manifest/workload';
 import type { CheckIndex } from '../check-index';
 import type { Call } from '../links/calls';
 import { certgenPatchesOf, certgenSecret } from '../links/certgen';

@@ -1,5 +1,6 @@
-import type { Container, Setting } from '../../manifest/container';
+import type { Setting } from '../../manifest/container';
 import type { ObjectIndex } from '../../manifest/object-index';
+import type { Container } from '../../manifest/workload';
 import { componentOf } from './components';
 import { configOf, configPath } from './configs';
 

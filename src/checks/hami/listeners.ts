@@ -1,7 +1,6 @@
-import type { Container } from '../../manifest/container';
 import type { Field } from '../../manifest/field';
 import { memoize } from '../../manifest/object-index';
-import type { Workload } from '../../manifest/workload';
+import type { Container, Workload } from '../../manifest/workload';
 import { isLoopback } from '../../util/addresses';
 import { componentOf, runsHami } from './components';
 import { versionOf } from './version';

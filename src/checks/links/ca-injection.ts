@@ -1,7 +1,7 @@
-import type { Container } from '../../manifest/container';
 import type { ObjectIndex } from '../../manifest/object-index';
 import { formatRef, isSameObject, ObjectRef, Resource } from '../../manifest/resource';
 import { sourcesOf } from '../../manifest/volumes';
+import type { Container } from '../../manifest/workload';
 import type { Problem } from '../rule';
 import type { Call } from './calls';
 import { certgenPatchesOf, certgenSecret, patchedKinds } from './certgen';

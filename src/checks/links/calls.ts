@@ -1,8 +1,7 @@
-import type { Container } from '../../manifest/container';
 import type { Field } from '../../manifest/field';
 import { memoize } from '../../manifest/object-index';
 import type { ObjectRef, Resource } from '../../manifest/resource';
-import { Workload, workloadsOf } from '../../manifest/workload';
+import { Container, Workload, workloadsOf } from '../../manifest/workload';
 import type { CheckIndex } from '../check-index';
 import { monitoredServices } from './monitors';
 import { Backend, portsOf, portsOnNodePort, protocolOf, ServicePort } from './services';

@@ -1,8 +1,7 @@
-import type { Container } from '../../manifest/container';
 import { append } from '../../manifest/namespaced-map';
 import { memoize, ObjectIndex } from '../../manifest/object-index';
 import type { ObjectRef } from '../../manifest/resource';
-import { workloadsOf } from '../../manifest/workload';
+import { Container, workloadsOf } from '../../manifest/workload';
 
 /** kube-webhook-certgen makes a certificate with `create`, and puts its CA into webhook configurations with `patch`. */
 export type CertgenCommand = 'create' | 'patch';

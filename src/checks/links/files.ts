@@ -1,8 +1,8 @@
-import type { Container } from '../../manifest/container';
 import type { Field } from '../../manifest/field';
 import type { ObjectIndex } from '../../manifest/object-index';
 import { formatRef } from '../../manifest/resource';
 import { holdsOnlyKeys, mountedAt, sourcesOf, VolumeSource } from '../../manifest/volumes';
+import type { Container } from '../../manifest/workload';
 import { Supply, supplyOf } from './supplies';
 
 /** What a container finds at a path. */

@@ -1,6 +1,5 @@
-import type { Container } from '../../manifest/container';
 import type { Field } from '../../manifest/field';
-import type { Workload } from '../../manifest/workload';
+import type { Container, Workload } from '../../manifest/workload';
 
 const PROBES = ['startupProbe', 'livenessProbe', 'readinessProbe'];
 

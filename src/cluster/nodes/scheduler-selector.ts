@@ -1,7 +1,7 @@
 import { nameSome } from '../../checks/report/text';
-import type { Container } from '../../manifest/container';
 import type { Resource } from '../../manifest/resource';
 import { formatSelector, Selector } from '../../manifest/selector';
+import type { Container } from '../../manifest/workload';
 import type { Fault } from '../fault';
 
 /** The scheduler registers only the nodes that match this. A repeated flag adds to it. */

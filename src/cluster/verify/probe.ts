@@ -1,8 +1,7 @@
-import type { Container } from '../../manifest/container';
 import { memoize } from '../../manifest/object-index';
 import { formatSelector, labelSelector } from '../../manifest/selector';
 import type { Resource } from '../../manifest/resource';
-import type { Workload } from '../../manifest/workload';
+import type { Container, Workload } from '../../manifest/workload';
 import { ForbiddenError } from '../errors';
 import { Check, CheckId, notTried, Verdict } from './report';
 import { listLive, needListed, Snapshot } from './snapshot';

@@ -1,6 +1,5 @@
-import type { Container } from '../../../manifest/container';
 import { memoize } from '../../../manifest/object-index';
-import type { Workload } from '../../../manifest/workload';
+import type { Container, Workload } from '../../../manifest/workload';
 import type { CheckIndex } from '../../check-index';
 import type { Target } from '../../rule';
 import { isPartOfHami } from '../installs';

@@ -1,6 +1,6 @@
-import type { Container } from '../../../manifest/container';
 import type { Field } from '../../../manifest/field';
 import { amountOf } from '../../../manifest/quantity';
+import type { Container } from '../../../manifest/workload';
 import type { Device, Role } from './devices';
 import type { Platform } from './platform';
 

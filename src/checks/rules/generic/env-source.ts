@@ -1,7 +1,6 @@
-import type { Container } from '../../../manifest/container';
 import type { Field } from '../../../manifest/field';
 import { formatRef, ObjectRef } from '../../../manifest/resource';
-import { workloadsOf } from '../../../manifest/workload';
+import { Container, workloadsOf } from '../../../manifest/workload';
 import { OR_DECLARE } from '../../links/faults';
 import { objectMaker, unlessMade } from '../../links/made-elsewhere';
 import { supplyOf } from '../../links/supplies';

@@ -1,5 +1,5 @@
-import type { Container } from '../../../manifest/container';
 import type { Field } from '../../../manifest/field';
+import type { Container } from '../../../manifest/workload';
 import type { CheckIndex } from '../../check-index';
 import { containersOf } from '../../hami/components';
 import { configOf, configPath } from '../../hami/configs';

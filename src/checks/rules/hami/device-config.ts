@@ -1,5 +1,5 @@
-import type { Container } from '../../../manifest/container';
 import type { Field } from '../../../manifest/field';
+import type { Container } from '../../../manifest/workload';
 import { isRecord } from '../../../util/data';
 import { componentOf, containersOf } from '../../hami/components';
 import { configOf, configPath } from '../../hami/configs';

@@ -1,4 +1,4 @@
-import type { Container } from '../../../manifest/container';
+import type { Container } from '../../../manifest/workload';
 import type { CheckIndex } from '../../check-index';
 import { configOf } from '../../hami/configs';
 import { callsHami, listenerFaults, portFaults, strayCall } from '../../hami/faults';

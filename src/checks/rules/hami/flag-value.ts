@@ -1,5 +1,6 @@
-import type { Container, Setting } from '../../../manifest/container';
+import type { Setting } from '../../../manifest/container';
 import { describeValue } from '../../../manifest/shape';
+import type { Container } from '../../../manifest/workload';
 import { Component, componentOf, containersOf } from '../../hami/components';
 import { KNOWN_MINORS, versionOf } from '../../hami/version';
 import type { Problem, Rule } from '../../rule';

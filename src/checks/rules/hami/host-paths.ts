@@ -1,5 +1,6 @@
-import type { Container, Setting } from '../../../manifest/container';
+import type { Setting } from '../../../manifest/container';
 import { cleanPath, hostPathOf } from '../../../manifest/volumes';
+import type { Container } from '../../../manifest/workload';
 import { componentOf, containerIn, containersOf, libraryCopyTarget } from '../../hami/components';
 import type { Problem, Rule } from '../../rule';
 

@@ -1,5 +1,5 @@
-import type { Container } from '../../../manifest/container';
 import type { ObjectIndex } from '../../../manifest/object-index';
+import type { Container } from '../../../manifest/workload';
 import { configOf } from '../../hami/configs';
 import { installsOf } from '../../hami/installs';
 import type { Problem, Rule } from '../../rule';

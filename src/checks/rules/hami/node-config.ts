@@ -44,7 +44,7 @@ export const nodeConfig: Rule = {
       if (!config) continue;
       for (const misfit of misfits(config.value, { nodeconfig: [entryShape(version.minor)] }, { anyCase: true })) {
         const problem = describe(misfit, version);
-        if (problem) yield { ...problem, at: config.at(misfit.path) };
+        if (problem) yield { ...problem, at: config.get(...misfit.path) };
       }
       yield* skippedEntries(inAnyCase(config, 'nodeconfig').items, version);
     }

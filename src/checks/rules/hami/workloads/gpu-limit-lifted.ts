@@ -1,5 +1,6 @@
-import { Container, isGoTrue, Setting } from '../../../../manifest/container';
+import { isGoTrue, Setting } from '../../../../manifest/container';
 import type { ObjectIndex } from '../../../../manifest/object-index';
+import type { Container } from '../../../../manifest/workload';
 import { ApplicationPod, applicationPodsOf, describeContainer, isPrivileged } from '../../../hami/workloads/pods';
 import { DeviceRequest, getsDevice } from '../../../hami/workloads/requests';
 import type { Rule } from '../../../rule';

@@ -1,0 +1,78 @@
+import { isRecord } from '../util/data';
+import type { Path } from '../util/path';
+
+/**
+ * A place in the data of some owner, and what is there. Anyone's manifests may hold anything anywhere, so reading never throws:
+ * a missing or mistyped value reads as absent.
+ */
+export class Cursor<Owner> {
+  constructor(
+    readonly owner: Owner,
+    readonly value: unknown,
+    private readonly parent?: Cursor<Owner>,
+    private readonly step?: string | number,
+  ) {}
+
+  get path(): Path {
+    return this.parent && this.step !== undefined ? [...this.parent.path, this.step] : [];
+  }
+
+  get exists(): boolean {
+    return this.value !== undefined && this.value !== null;
+  }
+
+  /** The text here, unless it is empty: Kubernetes treats `""` as unset. */
+  get text(): string | undefined {
+    return typeof this.value === 'string' && this.value !== '' ? this.value : undefined;
+  }
+
+  get number(): number | undefined {
+    return typeof this.value === 'number' ? this.value : undefined;
+  }
+
+  /** A port's number or its name. */
+  get numberOrText(): number | string | undefined {
+    return this.number ?? this.text;
+  }
+
+  get isTrue(): boolean {
+    return this.value === true;
+  }
+
+  get items(): Cursor<Owner>[] {
+    return Array.isArray(this.value) ? [...this.value].map((item, at) => new Cursor(this.owner, item, this, at)) : [];
+  }
+
+  get texts(): string[] {
+    return Array.isArray(this.value) ? this.value.filter((item) => typeof item === 'string') : [];
+  }
+
+  get keys(): string[] {
+    return isRecord(this.value) ? Object.keys(this.value).filter((key) => this.get(key).value !== undefined) : [];
+  }
+
+  get entries(): [string, Cursor<Owner>][] {
+    return this.keys.map((key) => [key, this.get(key)]);
+  }
+
+  /** The entries that hold text, as in labels and annotations. */
+  get textMap(): Map<string, string> {
+    const entries = isRecord(this.value) ? Object.entries(this.value) : [];
+    return new Map(entries.filter((entry): entry is [string, string] => typeof entry[1] === 'string'));
+  }
+
+  get(...keys: Path): Cursor<Owner> {
+    return keys.reduce<Cursor<Owner>>(childOf, this);
+  }
+
+  /** The same place with another value, such as the parsed form of a file in a ConfigMap. */
+  holding(value: unknown): Cursor<Owner> {
+    return new Cursor(this.owner, value, this.parent, this.step);
+  }
+}
+
+function childOf<Owner>(parent: Cursor<Owner>, key: string | number): Cursor<Owner> {
+  const { owner, value } = parent;
+  if (typeof key === 'number') return new Cursor(owner, Array.isArray(value) ? value[key] : undefined, parent, key);
+  return new Cursor(owner, isRecord(value) && Object.hasOwn(value, key) ? value[key] : undefined, parent, key);
+}
