@@ -18,9 +18,6 @@ spec:
       annotations:
         # Without this, ServerSideApply selects a diff strategy that Argo CD is discontinuing.
         argocd.argoproj.io/compare-options: ServerSideDiff=true
-      # Without this, server-side apply selects a diff strategy that Argo CD is discontinuing.
-      annotations:
-        argocd.argoproj.io/compare-options: ServerSideDiff=true
     spec:
       project: default
       source:

@@ -1,10 +1,16 @@
 import { InvalidSettingsError, Report } from '../settings/report';
 import { chartFiles } from '../output/chart/chart';
-import type { ChartOptions } from './commands/chart';
 import { deliver } from './deliver';
 import { renderOne } from './fleet';
+import type { InputOptions } from './inputs';
 import { EXIT, Failure, Io } from './io';
 import { formatNotices } from './render';
+
+export interface ChartOptions extends InputOptions {
+  readonly output: string;
+  readonly check?: boolean;
+  readonly chartVersion?: string;
+}
 
 export async function writeChart(options: ChartOptions, io: Io): Promise<void> {
   const { installation } = await renderOne(options, io);

@@ -1,13 +1,8 @@
 import { Command, InvalidArgumentError } from 'commander';
 import valid from 'semver/functions/valid';
-import { InputOptions, withInputs } from '../inputs';
+import { withInputs } from '../inputs';
 import type { Io } from '../io';
-
-export interface ChartOptions extends InputOptions {
-  readonly output: string;
-  readonly check?: boolean;
-  readonly chartVersion?: string;
-}
+import type { ChartOptions } from '../write-chart';
 
 function semanticVersion(text: string): string {
   if (/^\d/.test(text) && valid(text)) return text;
