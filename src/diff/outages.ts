@@ -2,6 +2,7 @@ import type { CheckIndex } from '../checks/check-index';
 import { extenderBehind } from '../checks/hami/calls';
 import { servedCertificate } from '../checks/hami/certificate';
 import { Install, installsOf } from '../checks/hami/installs';
+import { ROLE_LABEL } from '../checks/hami/labels';
 import { electionOf } from '../checks/hami/lease';
 import { supplyOf } from '../checks/links/supplies';
 import { indexObjects } from '../checks/rules/index';
@@ -42,9 +43,10 @@ export function gapsOf(before: CheckIndex, after: CheckIndex, restarts: readonly
   });
 }
 
-function rolloutGap(index: CheckIndex, { extender, webhooks }: Install): Outage[] {
+function rolloutGap(index: CheckIndex, install: Install): Outage[] {
+  const { extender, webhooks } = install;
   const { resource, hasHostNetwork } = extender.workload;
-  if (!stopsAllPodsFirst(resource.get('spec'))) return [];
+  if (!stopsAllPodsFirst(resource.get('spec'))) return leaderGap(install);
   const [cause, wayRound] = hasHostNetwork
     ? ['two pods cannot share a port of the host network', 'run two replicas on different nodes']
     : electionOf(index, extender)?.isOn
@@ -57,6 +59,22 @@ function rolloutGap(index: CheckIndex, { extender, webhooks }: Install): Outage[
       object: resource.ref,
       message: `${resource} stops its old pod before the new one starts, because ${cause}. Until the new pod is ready, ${whileUnanswered(webhooks)}.`,
       remedy: `${PLAN_FOR_IT} To have no gap, ${wayRound}.`,
+    },
+  ];
+}
+
+/** The new leader gets its label only after the old one has gone. */
+function leaderGap({ extender, webhooks }: Install): Outage[] {
+  const service = webhooks.find((call) => call.service?.get('spec', 'selector', ROLE_LABEL).text === 'leader')?.service;
+  if (!service) return [];
+  const { resource } = extender.workload;
+  return [
+    {
+      id: 'rollout-gap',
+      when: 'during-apply',
+      object: resource.ref,
+      message: `${resource} gets a new leader, and ${service} selects only the leader. While the Lease changes hands, ${whileUnanswered(webhooks)}.`,
+      remedy: `${PLAN_FOR_IT} To have no gap, let it select every replica: with NUMA refit, point devicePlugin.numaRefit.schedulerEndpoint at the leader's own Service.`,
     },
   ];
 }

@@ -241,7 +241,7 @@ describe('the summary', () => {
       install.objects.push({
         ...install.find('ClusterRoleBinding', 'hami-admission'),
         metadata: { name: 'extra' },
-        roleRef: { apiGroup: RBAC, kind: 'ClusterRole', name: 'view' },
+        roleRef: { apiGroup: RBAC, kind: 'ClusterRole', name: 'auditor' },
       });
     }).summary;
     expect(rights).toEqual([
@@ -251,7 +251,7 @@ describe('the summary', () => {
         gained: [],
         lost: [
           'get secrets in kube-system (except get secrets "hami-scheduler-tls" in kube-system)',
-          'whatever ClusterRole view grants',
+          'whatever ClusterRole auditor grants',
         ],
       },
     ]);

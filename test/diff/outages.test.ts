@@ -53,6 +53,15 @@ describe('a gap during the apply', () => {
     },
   );
 
+  test.each([
+    [undefined, [{ id: 'rollout-gap', message: expect.stringContaining('selects only the leader') }]],
+    ['https://hami-scheduler-leader.kube-system.svc', []],
+  ])('with NUMA refit, depends on its endpoint: %s', async (schedulerEndpoint, outages) => {
+    const devicePlugin = { numaRefit: { enabled: true, ...(schedulerEndpoint && { schedulerEndpoint }) } };
+    const { summary } = await between({ devicePlugin }, { devicePlugin, scheduler: { podAnnotations: { a: 'b' } } });
+    expect(summary.outages).toMatchObject(outages);
+  });
+
   test('is not announced when the scheduler does not restart', async () => {
     const scheduler = { hostNetwork: true };
     const report = await between({ scheduler }, { scheduler, devicePlugin: { podAnnotations: { a: 'b' } } });

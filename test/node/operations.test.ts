@@ -3,7 +3,7 @@ import { blocksIn } from '../support/pages';
 import { podPath } from './harness/api';
 import { cluster, NODE_PATH } from './harness/cluster';
 import { SHARE } from './harness/pods';
-import { expectGpuPodToRun, WEBHOOK_PATH } from './harness/probe';
+import { expectGpuPodToRun, probeThrough, WEBHOOK_PATH } from './harness/probe';
 import { commandsUnder, Reader } from './harness/reader';
 
 const PAGE = 'docs/operations.md';
@@ -67,7 +67,8 @@ test('recover a deleted TLS Secret', async () => {
 
 test('rotate the certificate', async () => {
   const before = await certificate();
-  await reader.run(ROTATE + RECOVER);
+  const losses = await probeThrough(() => reader.run(ROTATE + RECOVER));
+  expect(losses.filter(({ probe }) => !probe.startsWith('GPU pod'))).toEqual([]);
   await expectHealthy();
   expect(await certificate()).not.toBe(before);
 });

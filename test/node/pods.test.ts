@@ -77,6 +77,21 @@ test("a pod's own variables beat those of the plugin", async () => {
   expect(outcome.pod.metadata.annotations['hami.io/vgpu-devices-allocated']).toMatch(/^GPU-[\d-]+,NVIDIA,1000,0:;$/);
 });
 
+test('a pod that misses the webhook runs without a limit if the node offers all that it asks for', async () => {
+  const offer = async (amount: string | null) => {
+    const resources = { 'nvidia.com/gpumem': amount };
+    await cluster.api.must('PATCH', `${NODE_PATH}/status`, { status: { capacity: resources, allocatable: resources } });
+  };
+  await offer('327680');
+  const { pod, phase, env, preloaded } = await cluster.until('the kubelet to know of the memory', async () => {
+    const outcome = await tryPod({ limits: gpu({ gpumem: 3000 }), labels: OPT_OUT });
+    return outcome.phase === 'Running' ? outcome : undefined;
+  });
+  await offer(null);
+  expect([pod.spec.schedulerName, phase, preloaded]).toEqual(['default-scheduler', 'Running', false]);
+  expect(env).not.toHaveProperty('CUDA_DEVICE_MEMORY_LIMIT_0');
+});
+
 test('the webhook denies a percentage above 100', async () => {
   await expect(cluster.createPod({ limits: gpu({ 'gpumem-percentage': 150 }) })).rejects.toThrow(/between 0 and 100/);
 });

@@ -2,22 +2,21 @@
 import { call, podPath } from './harness/api';
 import { cluster, SCHEDULER_PODS } from './harness/cluster';
 import { SHARE } from './harness/pods';
-import { Probed, probeThrough } from './harness/probe';
+import { afterTheFirst, expectNoGap, Loss, probeThrough } from './harness/probe';
 
 const HAMI_2_11 = ['--hami-version', '2.11.0'];
 
-async function applying(args: string[]): Promise<Probed> {
+/** Rolls the scheduler, once `diff` has announced these outages and no others. */
+async function applying(args: string[], outages: string[] = []): Promise<Loss[]> {
+  const { stdout } = await cluster.command(['diff', ...cluster.inputs(args), '--format', 'json']);
+  expect(JSON.parse(stdout).summary.outages.map(({ id }: any) => id)).toEqual(outages);
+
   const manifests = await cluster.synth(args);
   const names = async () => (await cluster.api.list(SCHEDULER_PODS)).map(({ metadata }) => metadata.name);
   const [old] = await names();
-  const probed = await probeThrough(() => cluster.apply(manifests));
+  const losses = await probeThrough(() => cluster.apply(manifests));
   expect(await names()).not.toContain(old);
-  return probed;
-}
-
-function expectNoGap({ lost, cutOff }: Probed): void {
-  expect(lost).toEqual([]);
-  expect(cutOff.slice(1)).toEqual([]);
+  return losses;
 }
 
 beforeAll(() => cluster.install());
@@ -73,14 +72,16 @@ test("the scheduler's root filesystem is read-only", async () => {
 
 test('no request of HAMi was refused', () => expect(cluster.denials()).toEqual([]));
 
+// These are also the controls, which show that the probes see a gap where there is one.
 // A first rollout puts the setting in place, since the pod before it still has the preStop hook.
 test.each([
   ['without leader election', 'scheduler.leaderElect=false'],
   ['on the host network', 'scheduler.hostNetwork=true'],
-])('%s, the old pod stops first, and only GPU pods are rejected meanwhile', async (_, setting) => {
+])('%s, diff announces a gap, in which only GPU pods are rejected', async (_, setting) => {
   await cluster.apply(await cluster.synth(['--set', setting]));
   await cluster.ready();
-  const { lost } = await applying(['--set', `${setting},scheduler.podAnnotations.again=yes`]);
-  process.stderr.write('MEASURE ' + JSON.stringify([lost.length, lost[0], lost.at(-1)]) + '\n');
-  expect(lost.filter(({ probe, problem }) => !probe.startsWith('GPU pod') && problem !== 'hung')).toEqual([]);
+  const losses = await applying(['--set', `${setting},scheduler.podAnnotations.again=yes`], ['rollout-gap']);
+  const rejected = losses.filter(({ problem }) => problem !== 'hung');
+  expect(new Set(rejected.map(({ probe }) => probe))).toEqual(new Set(['GPU pod', 'GPU pod, cold']));
+  expect(afterTheFirst(rejected)).not.toEqual([]);
 });

@@ -1,16 +1,17 @@
 // Coming from an install whose scheduler pod has no preStop hook, and so exits as soon as it is deleted.
 import { blocksIn } from '../support/pages';
 import { cluster } from './harness/cluster';
-import { Probed, probeThrough } from './harness/probe';
+import { afterTheFirst, expectGpuPodToRun, expectNoGap, Loss, probeThrough, WEBHOOK_PATH } from './harness/probe';
 import { commandsUnder, Reader } from './harness/reader';
 import { FIRST_RELEASE, upstreamChart } from './releases';
 
+/** The time in which kube-proxy applies a change, at worst. */
+const KUBE_PROXY_SYNC_MS = 1000;
+
 /** The pod's exit races with kube-proxy, so the calls of that one moment may meet a closed port. */
-function expectOnlyCallsInFlightLost({ lost, cutOff }: Probed): void {
-  const losses = [...lost, ...cutOff];
-  process.stderr.write(JSON.stringify(losses) + '\n');
-  const first = Math.min(...losses.map(({ seconds }) => seconds));
-  expect(losses.filter(({ seconds, problem }) => seconds > first + 1 || problem === 'hung')).toEqual([]);
+function expectOnlyCallsInFlightLost(losses: Loss[]): void {
+  expect(losses.filter(({ problem }) => problem === 'hung')).toEqual([]);
+  expect(afterTheFirst(losses, KUBE_PROXY_SYNC_MS)).toEqual([]);
 }
 
 describe("from commit 30a30f9's output", () => {
@@ -28,8 +29,7 @@ describe("from commit 30a30f9's output", () => {
   test("the manual's steps lose none", async () => {
     const page = 'docs/operations.md';
     const reader = new Reader({ 'hami.yaml': await cluster.synth() }, commandsUnder(page, 'Operations'));
-    const { lost, cutOff } = await probeThrough(() => reader.run(commandsUnder(page, 'From a pod without the preStop hook')));
-    expect([...lost, ...cutOff.slice(1)]).toEqual([]);
+    expectNoGap(await probeThrough(() => reader.run(commandsUnder(page, 'From a pod without the preStop hook'))));
   });
 });
 
@@ -51,9 +51,16 @@ describe("from a stand-in for upstream's chart 2.10", () => {
     expect(await reader.run(CONFIRM)).toBe('No differences.\n');
   });
 
-  test('an upgrade to our chart loses at most the calls in flight', async () => {
+  test('an upgrade to our chart loses at most the calls in flight, and the repair for Helm works', async () => {
     await reader.run(`cdk8s-hami chart ${cluster.inputs().join(' ')} -o chart`);
     expectOnlyCallsInFlightLost(await probeThrough(() => reader.run('helm upgrade hami chart -n kube-system --wait')));
     expect((await cluster.leader()).spec.containers[1].ports[0].containerPort).toBe(9443);
+
+    await cluster.api.must('DELETE', WEBHOOK_PATH);
+    await cluster.kubectl(['delete', 'secret', 'hami-scheduler-tls', '-n', 'kube-system']);
+    const [, repair] = /`(helm upgrade .*?)`/.exec(await reader.run('cdk8s-hami verify --format json', 1))!;
+    await reader.run(repair.replace('CHART', 'chart'));
+    await cluster.ready();
+    await expectGpuPodToRun();
   });
 });

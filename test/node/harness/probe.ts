@@ -14,16 +14,11 @@ const CUT_OFF = /\bEOF\b|connection reset|closed idle connection|broken pipe|ECO
 
 export interface Loss {
   probe: string;
-  /** When the call started, counted from the start of the change. */
-  seconds: number;
+  /** When the call started and ended, in milliseconds from the start of the probe. */
+  start: number;
+  end: number;
+  /** It was rejected, was not sent to HAMi's scheduler, or hung. */
   problem: string;
-}
-
-export interface Probed {
-  /** Calls that were in flight when a scheduler process exited. HAMi drains nothing, and no manifest can make it. */
-  cutOff: Loss[];
-  /** Every other call that was rejected, was not sent to HAMi's scheduler, or hung. */
-  lost: Loss[];
 }
 
 /** The API server keeps its connection to a pod that has left the Service. This dials as one that has none would. */
@@ -62,17 +57,17 @@ function probesOf(running: any): Record<string, () => Promise<unknown>> {
  * Makes a change and waits for its rollout, while every probe runs four times a second, on a timer. The creations are
  * dry runs, which pass the same admission. A real GPU pod runs throughout, and another must run afterwards.
  */
-export async function probeThrough(change: () => Promise<unknown>): Promise<Probed> {
+export async function probeThrough(change: () => Promise<unknown>): Promise<Loss[]> {
   const { pod: running } = await cluster.runPod({ limits: SHARE });
   const losses: Loss[] = [];
   const calls: Promise<void>[] = [];
   const began = Date.now();
   const send = async (probe: string, attempt: () => Promise<unknown>) => {
-    const start = Date.now();
+    const start = Date.now() - began;
     const error = await attempt().then(() => undefined, String);
-    const problem = Date.now() - start > HANG_MS ? 'hung' : error;
- if (problem) process.stderr.write(`DEBUG ${new Date(start).toISOString()} ${Date.now()-start}ms ${probe} ${error}\n`);
-    if (problem) losses.push({ probe, seconds: (start - began) / 1000, problem });
+    const end = Date.now() - began;
+    const problem = end - start > HANG_MS ? 'hung' : error;
+    if (problem) losses.push({ probe, start, end, problem });
   };
   const probes = Object.entries(probesOf(running));
   const timer = setInterval(() => calls.push(...probes.map((probe) => send(...probe))), PERIOD_MS);
@@ -86,13 +81,35 @@ export async function probeThrough(change: () => Promise<unknown>): Promise<Prob
     await Promise.all(calls);
   }
   expect(calls.length).toBeGreaterThan(4 * probes.length);
+  process.stderr.write(`${expect.getState().currentTestName}: ${summaryOf(losses, calls.length)}\n`);
 
   const { status } = await cluster.api.must('GET', podPath(running.metadata));
   expect(status).toMatchObject({ phase: 'Running', containerStatuses: [{ restartCount: 0 }] });
   await expectGpuPodToRun();
   await cluster.deletePod(running);
-  const isCutOff = ({ problem }: Loss) => CUT_OFF.test(problem);
-  return { cutOff: losses.filter(isCutOff), lost: losses.filter((loss) => !isCutOff(loss)) };
+  return losses;
+}
+
+/** The figures in docs/operations.md come from these lines. */
+function summaryOf(losses: Loss[], calls: number): string {
+  const starts = losses.map(({ start }) => start);
+  const seconds = ((Math.max(...starts) - Math.min(...starts)) / 1000).toFixed(1);
+  return `${losses.length} of ${calls} calls lost${losses.length > 1 ? `, over ${seconds} s` : ''}`;
+}
+
+/** Those that started once the first had failed, and so were not in flight with it. */
+export function afterTheFirst(losses: Loss[], marginMs = 0): Loss[] {
+  const firstEnd = Math.min(...losses.map(({ end }) => end));
+  return losses.filter(({ start }) => start > firstEnd + marginMs);
+}
+
+/**
+ * No call is refused or hangs. One that the old process is answering at the instant of its exit is cut off: the API
+ * server keeps its connection, HAMi drains none, and no manifest can change either.
+ */
+export function expectNoGap(losses: Loss[]): void {
+  expect(losses.filter(({ problem }) => !CUT_OFF.test(problem))).toEqual([]);
+  expect(afterTheFirst(losses)).toEqual([]);
 }
 
 export async function expectGpuPodToRun(): Promise<void> {

@@ -17,7 +17,7 @@ export const resourceNames: Rule = {
   id: 'resource-names',
   topic: 'HAMi',
   summary: "Resource names differ between kube-scheduler's config and the device configs",
-  why: 'kube-scheduler asks the extender only about managed resources, and looks on the nodes for every other. Pods then bypass HAMi, or stay Pending.',
+  why: 'kube-scheduler asks the extender only about managed resources, and looks on the nodes for every other. Pods then stay Pending, or reach a node without a booking and fail there.',
   severities: {
     error: "when NVIDIA's count, memory or core name is not managed, or the plugin offers another name",
     warning: "for its other names and other vendors' counts, and when a name is managed but not ignored",
