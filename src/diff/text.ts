@@ -56,7 +56,7 @@ export function summarySections({ summary, notes }: DiffReport): Section[] {
     ['Refused by the server', summary.refused.map(({ object, message }) => `${formatRef(object)}: ${message}`)],
     ['Pods that restart', restarts('on-apply')],
     ['Pods that you must restart', restarts('by-hand')],
-    [summary.leftOver.length > 0 ? 'Rights, once what is left over is deleted' : 'Rights', rights],
+    [summary.leftOver.length > 0 ? 'Permissions, once what is left over is deleted' : 'Permissions', rights],
     ['Node ports that close', nodePorts('closes')],
     ['Node ports that open', nodePorts('opens')],
     [

@@ -1,37 +1,34 @@
+import type { Device } from '../../checks/hami/workloads/devices';
 import { nameSome } from '../../checks/report/text';
 import { kubectlOn, shellWord } from '../../diff/commands';
-import type { Field } from '../../manifest/field';
 import { amountOf } from '../../manifest/quantity';
 import type { Resource } from '../../manifest/resource';
+import { unique } from '../../util/data';
 import type { Fault } from '../fault';
 import { cardsOf } from './registration';
 
 /** The mock plugin lists a device for each unit of memory, and 123,011 of them fill the kubelet's 4 MiB message. */
 const MAX_MOCK_DEVICES = 123_000;
 
-const SHARE_KEYS = ['resourceMemoryName', 'resourceCoreName', 'resourceMemoryPercentageName'];
-
-/**
- * A resource that a Node does not list is no obstacle, but the kubelet fails every pod that asks for one that it lists
- * as 0. `nvidia` is that section of the device config.
- */
-export function zeroCapacityFault(nodes: readonly Resource[], nvidia: Field, hasMock: boolean): Fault | undefined {
-  const withZero = (key: string): Resource[] =>
-    nodes.filter((node) => amountOf(node.get('status', 'allocatable', nvidia.get(key).text ?? '').value) === 0);
-  const withoutCards = withZero('resourceCountName');
+/** A resource that a Node does not list is no obstacle, but the kubelet fails every pod that asks for one that it lists as 0. */
+export function zeroCapacityFault(nodes: readonly Resource[], device: Device, hasMock: boolean): Fault | undefined {
+  const { count, memory, cores, percentage } = device.names;
+  const withZero = (name = ''): Resource[] =>
+    nodes.filter((node) => amountOf(node.get('status', 'allocatable', name).value) === 0);
+  const withoutCards = withZero(count);
   if (withoutCards.length > 0) {
     return {
-      message: `The kubelet offers 0 ${nvidia.get('resourceCountName').text} on ${namesOf(withoutCards)}, so no GPU pod runs there.`,
-      remedy: "The device plugin is down, or finds its GPUs unhealthy. Read the plugin's log there.",
+      message: `The kubelet offers 0 ${count} on ${namesOf(withoutCards)}, so no pod that asks for it runs there.`,
+      remedy: "The device plugin is down, or finds its devices unhealthy. Read the plugin's log there.",
     };
   }
-  const keys = SHARE_KEYS.filter((key) => withZero(key).length > 0);
-  const [names, affected] = [keys.flatMap((key) => nvidia.get(key).text ?? []), [...new Set(keys.flatMap(withZero))]];
+  const names = [memory, cores, percentage].flatMap((name) => (name && withZero(name).length > 0 ? name : []));
+  const affected = unique(names.flatMap((name) => withZero(name)));
   const [first] = affected;
   if (!first) return undefined;
   return {
     message: `The kubelet offers 0 ${names.join(', ')} on ${namesOf(affected)}, so a pod that asks for it fails there with OutOf${names[0]}.`,
-    remedy: hasMock ? fixMockPlugin(withZero('resourceMemoryName'), nvidia) : removeFromStatus(first, names),
+    remedy: hasMock ? fixMockPlugin(withZero(memory), device) : removeFromStatus(first, names),
   };
 }
 
@@ -39,10 +36,10 @@ function namesOf(nodes: readonly Resource[]): string {
   return nameSome(nodes.map(({ name }) => name));
 }
 
-function fixMockPlugin(nodes: readonly Resource[], nvidia: Field): string {
+function fixMockPlugin(nodes: readonly Resource[], { vendor, memoryUnit }: Device): string {
   const totals = nodes.map((node) => cardsOf(node).reduce((sum, { memory }) => sum + memory, 0));
   const needed = Math.ceil(Math.max(0, ...totals) / MAX_MOCK_DEVICES);
-  if (needed <= (nvidia.get('memoryFactor').number ?? 1))
+  if (vendor !== 'nvidia' || needed <= memoryUnit)
     return "The mock plugin offers it. Read that plugin's log there.";
   return (
     `The mock plugin's list of ${Math.max(...totals).toLocaleString('en-US')} MiB exceeds the kubelet's 4 MB message. ` +

@@ -47,6 +47,17 @@ function parseRegistration(annotation: string): unknown {
   }
 }
 
+/** How many NPUs Ascend's plugin has registered on a Node, by the chip's `commonWord`. */
+export function ascendChipsOf(node: Resource): Map<string, number> {
+  const entries = [...node.get('metadata', 'annotations').textMap].flatMap(([key, value]): [string, number][] => {
+    // Kunlun's plugin registers as xpu.
+    const [, chip] = /^hami\.io\/node-register-(?!xpu$)(.+)$/.exec(key) ?? [];
+    const count = chip ? new Resource(parseRegistration(value)).root.items.length : 0;
+    return chip && count > 0 ? [[chip, count]] : [];
+  });
+  return new Map(entries);
+}
+
 /** Whether the plugin of any vendor has registered devices on a Node. */
 export function hasRegistration(node: Resource): boolean {
   return node.get('metadata', 'annotations').keys.some((key) => /^hami\.io\/node-.*register/.test(key));

@@ -1,12 +1,11 @@
 import { POLICIES_SINCE, policiesFor } from '../../checks/links/admission';
-import type { Workload } from '../../manifest/workload';
 import { lacksRight, Place } from '../cluster';
 import { ForbiddenError } from '../errors';
 import { KIND } from '../kinds';
-import { REGISTER_ANNOTATION } from '../nodes/registration';
 import type { Reply } from '../transport';
 import { nodesOf, pluginNodes } from './nodes';
-import { podsOf, probePlugins } from './probe';
+import { DevicePlugin, probePlugins } from './plugins';
+import { podsOf } from './probe';
 import { Check, CheckId, failed, notTried, passed, Verdict } from './report';
 import type { Snapshot } from './snapshot';
 
@@ -20,12 +19,19 @@ interface Attempt {
 
 interface Scene {
   readonly snapshot: Snapshot;
-  readonly plugin: Workload;
+  readonly plugin: DevicePlugin;
   readonly node: string;
 }
 
 const PROBE_NAME = 'cdk8s-hami-verify';
-const REGISTRATION = { metadata: { annotations: { [REGISTER_ANNOTATION]: PROBE_NAME } } };
+
+function registration({ deviceNoun, annotations }: DevicePlugin, node: string, where: string): Attempt {
+  return {
+    what: `register ${deviceNoun}s on ${where}`,
+    place: { ...KIND.Node, name: node },
+    body: { metadata: { annotations: Object.fromEntries(annotations.map((key) => [key, PROBE_NAME])) } },
+  };
+}
 
 /** A reason in place of an attempt says why there is nothing to try it on. */
 const FORBIDDEN: readonly [CheckId, (scene: Scene) => Promise<Attempt | string> | Attempt][] = [
@@ -39,14 +45,9 @@ const FORBIDDEN: readonly [CheckId, (scene: Scene) => Promise<Attempt | string> 
   ],
   [
     'policy-guards-other-nodes',
-    async ({ snapshot, node }) => {
+    async ({ snapshot, plugin, node }) => {
       const other = (await nodesOf(snapshot)).find(({ name }) => name !== node);
-      if (!other) return 'The cluster has one node only.';
-      return {
-        what: `register GPUs on Node ${other.name}`,
-        place: { ...KIND.Node, name: other.name },
-        body: REGISTRATION,
-      };
+      return other ? registration(plugin, other.name, `Node ${other.name}`) : 'The cluster has one node only.';
     },
   ],
   [
@@ -54,7 +55,7 @@ const FORBIDDEN: readonly [CheckId, (scene: Scene) => Promise<Attempt | string> 
     async ({ snapshot, plugin, node }) => {
       // HAMi's own pods, because its webhook leaves them alone.
       const pods = await Promise.all(
-        [snapshot.install.extender.workload, plugin].map((each) => podsOf(snapshot, each)),
+        [snapshot.install.extender.workload, plugin.workload].map((each) => podsOf(snapshot, each)),
       );
       const pod = pods.flat().find((each) => each.get('spec', 'nodeName').text !== node);
       if (!pod) return `HAMi has no pod outside ${node}.`;
@@ -75,7 +76,7 @@ const FORBIDDEN: readonly [CheckId, (scene: Scene) => Promise<Attempt | string> 
 /** Impersonates the plugin on one node, and makes dry runs of what it must and must not do. */
 export function checkPolicies(snapshot: Snapshot): Promise<Check>[] {
   const onOneNode = (id: CheckId, run: (scene: Scene) => Promise<Verdict>): Promise<Check>[] =>
-    probePlugins(snapshot, id, async ({ workload: plugin }) => {
+    probePlugins(snapshot, id, async (plugin) => {
       const [node] = [...(await pluginNodes(snapshot, plugin)), ...(await nodesOf(snapshot))];
       return node ? run({ snapshot, plugin, node: node.name }) : notTried('The cluster has no node.');
     });
@@ -97,23 +98,29 @@ async function tryAsPlugin({ snapshot, plugin, node }: Scene, { place, body }: A
   const write = place.name
     ? ({ method: 'PATCH', contentType: 'application/merge-patch+json' } as const)
     : ({ method: 'POST' } as const);
-  const reply = await snapshot.cluster.dryRun(place, { ...write, body, as: { account: plugin.account, node } });
+  const reply = await snapshot.cluster.dryRun(place, { ...write, body, as: { account: plugin.workload.account, node } });
   const [, identity] = /cannot impersonate resource "([^"]+)"/.exec(reply.message) ?? [];
   if (identity) throw new ForbiddenError(`impersonate ${identity}`);
   return reply;
 }
 
 async function allowsOwnNode(scene: Scene): Promise<Verdict> {
-  const what = 'register GPUs on its own Node';
-  const reply = await tryAsPlugin(scene, { what, place: { ...KIND.Node, name: scene.node }, body: REGISTRATION });
-  const who = `The plugin on ${scene.node}`;
+  const attempt = registration(scene.plugin, scene.node, 'its own Node');
+  const reply = await tryAsPlugin(scene, attempt);
+  const [who, what] = [`The ${scene.plugin.title} on ${scene.node}`, attempt.what];
   return reply.isOk ? passed(`${who} may ${what}.`) : failed(`${who} may not ${what}: ${reply.message}.`);
 }
 
 async function forbids(scene: Scene, attempt: Attempt): Promise<Verdict> {
   const { snapshot, plugin, node } = scene;
   const reply = await tryAsPlugin(scene, attempt);
-  const who = `The plugin on ${node}`;
+  const who = `The ${plugin.title} on ${node}`;
+  const policies = policiesFor(snapshot.index, plugin.workload.account);
+  if (reply.isOk && plugin.isSeparate && policies.every(({ accounts }) => accounts.length === 0)) {
+    return notTried(
+      `${who} may ${attempt.what}: ${plugin.workload} is installed separately, without policies. devices.ascend.plugin generates it with them.`,
+    );
+  }
   if (reply.isOk) {
     const cause = reply.warnings.includes('ValidatingAdmissionPolicy')
       ? 'A policy only warns: set admissionPolicies.mode to deny.'
@@ -125,7 +132,7 @@ async function forbids(scene: Scene, attempt: Attempt): Promise<Verdict> {
     /ValidatingAdmissionPolicy '([^']+)'.*? denied request: (.*)/.exec(reply.message) ?? [];
   const isOwn =
     snapshot.unlisted.has('ValidatingAdmissionPolicy') ||
-    policiesFor(snapshot.index, plugin.account).some(({ resource }) => resource.name === policy);
+    policies.some(({ resource }) => resource.name === policy);
   if (!policy || !isOwn) return notTried(`Something other than the plugin's policies refused first: ${reply.message}.`);
   // A policy that cannot be evaluated denies everything, which is no proof that it judges.
   if (/^(expression '|compilation error|failed to configure)/.test(words)) {

@@ -4,7 +4,7 @@ import type { Resource } from '../../manifest/resource';
 import type { Container, Workload } from '../../manifest/workload';
 import { ForbiddenError } from '../errors';
 import { Check, CheckId, notTried, Verdict } from './report';
-import { listLive, needListed, Snapshot } from './snapshot';
+import { listLive, Snapshot } from './snapshot';
 
 /** Runs one probe. If it meets a permission that the caller lacks, it was not tried. */
 export async function probe(id: CheckId, run: () => Verdict | Promise<Verdict>): Promise<Check> {
@@ -14,22 +14,6 @@ export async function probe(id: CheckId, run: () => Verdict | Promise<Verdict>):
     if (error instanceof ForbiddenError) return { id, ...notTried(`You may not ${error.action}.`) };
     throw error;
   }
-}
-
-/** Runs a probe for each of the install's plugins. */
-export function probePlugins(
-  snapshot: Snapshot,
-  id: CheckId,
-  run: (plugin: Container) => Verdict | Promise<Verdict>,
-): Promise<Check>[] {
-  const { plugins } = snapshot.install;
-  if (plugins.length > 0) return plugins.map((plugin) => probe(id, () => run(plugin)));
-  return [
-    probe(id, () => {
-      needListed(snapshot, 'DaemonSet');
-      return notTried("The install has no DaemonSet of HAMi's NVIDIA plugin.");
-    }),
-  ];
 }
 
 const podLists = memoize((snapshot: Snapshot) =>

@@ -10,24 +10,25 @@ import { formatRef } from '../../manifest/resource';
 import type { Container } from '../../manifest/workload';
 import { whyRefused } from '../webhook/certificate';
 import { withServed } from './certificates';
-import { podsOf, probe, probePlugins } from './probe';
-import { Check, count, failed, notTried, passed, Verdict } from './report';
+import { withoutPlugin } from './plugins';
+import { podsOf, probe } from './probe';
+import { Check, CheckId, count, failed, notTried, passed, Verdict } from './report';
 import { needRead, Snapshot } from './snapshot';
 
 const NO_REFIT = 'This version of HAMi has no /refit.';
 
 /** The three links that the plugin's call to /refit rests on. */
 export function checkRefit(snapshot: Snapshot): Promise<Check>[] {
-  const { extender } = snapshot.install;
+  const { extender, plugins } = snapshot.install;
   const hasRefit = versionOf(extender).minor >= 11;
+  const forEachCaller = (id: CheckId, run: (plugin: Container) => Verdict | Promise<Verdict>): Promise<Check>[] =>
+    plugins.length > 0
+      ? plugins.map((plugin) => probe(id, () => (hasRefit ? run(plugin) : notTried(NO_REFIT))))
+      : [probe(id, () => withoutPlugin(snapshot, "HAMi's NVIDIA plugin"))];
   return [
-    ...probePlugins(snapshot, 'refit-account', (plugin) =>
-      hasRefit ? runsAsExpected(snapshot, plugin) : notTried(NO_REFIT),
-    ),
+    ...forEachCaller('refit-account', (plugin) => runsAsExpected(snapshot, plugin)),
     probe('refit-token-review', () => (hasRefit ? mayReviewTokens(snapshot) : notTried(NO_REFIT))),
-    ...probePlugins(snapshot, 'refit-ca', (plugin) =>
-      hasRefit ? trustsScheduler(snapshot, plugin) : notTried(NO_REFIT),
-    ),
+    ...forEachCaller('refit-ca', (plugin) => trustsScheduler(snapshot, plugin)),
   ];
 }
 

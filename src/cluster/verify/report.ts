@@ -42,11 +42,13 @@ export interface Check extends Verdict {
   readonly id: CheckId;
 }
 
-/** A node that the plugin's selector matches. */
+/** A node that a plugin's selector matches. */
 export interface PluginNode {
   readonly name: string;
-  /** How many GPUs the plugin has registered there. */
+  /** How many GPUs, or NPUs, the plugin has registered there. */
   readonly gpus: number;
+  /** Absent for NVIDIA's plugin. */
+  readonly plugin?: 'ascend';
   /** The key of a taint that keeps the plugin off it. */
   readonly untoleratedTaint?: string;
 }

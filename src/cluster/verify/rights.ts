@@ -3,6 +3,7 @@ import { append } from '../../manifest/namespaced-map';
 import { formatAccount } from '../../manifest/rbac';
 import type { Workload } from '../../manifest/workload';
 import { isFinishedJob } from '../../diff/status';
+import { pluginsOf } from './plugins';
 import { probe } from './probe';
 import { Check, count, failed, notTried, passed, Verdict } from './report';
 import { needConfig, Snapshot } from './snapshot';
@@ -17,7 +18,7 @@ export function checkRights(snapshot: Snapshot): Promise<Check>[] {
     const check = await probe('rights', () => review(snapshot, workloads));
     return { ...check, reason: `${name}: ${check.reason}` };
   });
-  const refusal = snapshot.install.plugins.length === 0 && snapshot.unlisted.get('DaemonSet');
+  const refusal = pluginsOf(snapshot).length === 0 && snapshot.unlisted.get('DaemonSet');
   if (!refusal) return checks;
   return [...checks, probe('rights', () => notTried(`The plugin's account: You may not ${refusal.action}.`))];
 }

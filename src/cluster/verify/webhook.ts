@@ -1,10 +1,11 @@
-import { configOf, resourceNamesIn } from '../../checks/hami/configs';
 import { labelSelector, matches } from '../../manifest/selector';
 import { Resource } from '../../manifest/resource';
+import { unique } from '../../util/data';
 import { lacksRight } from '../cluster';
 import { ForbiddenError } from '../errors';
 import { KIND } from '../kinds';
 import { missingWebhook } from '../webhook/faults';
+import { devicesOf, pluginsOf } from './plugins';
 import { probe } from './probe';
 import { Check, failed, failedWith, notTried, passed, Verdict } from './report';
 import { needConfig, needListed, Snapshot } from './snapshot';
@@ -16,9 +17,11 @@ interface Outcome {
   readonly answer: Verdict;
 }
 
+const SEVERITY = { passed: 0, 'not-tried': 1, failed: 2 };
+
 const both = (verdict: Verdict): Outcome => ({ guard: verdict, answer: verdict });
 
-/** One dry run of a GPU pod answers both questions. */
+/** One dry run of a GPU pod, for each vendor that has a plugin, answers both questions. */
 export function checkWebhook(snapshot: Snapshot, namespace: string | undefined): Promise<Check>[] {
   const { install, unlisted } = snapshot;
   // The extender serves TLS for the webhook's sake.
@@ -26,15 +29,20 @@ export function checkWebhook(snapshot: Snapshot, namespace: string | undefined):
     install.extender.flag('cert_file')?.value &&
     install.webhooks.length === 0 &&
     !unlisted.has('MutatingWebhookConfiguration');
-  const outcome = tryGpuPod(snapshot, namespace);
+  const vendors = unique(pluginsOf(snapshot).map(({ vendor }) => vendor));
+  const outcomes = (vendors.length > 0 ? vendors : ['nvidia']).map((vendor) => tryGpuPod(snapshot, vendor, namespace));
+  const answer = async (): Promise<Verdict> => {
+    const answers = (await Promise.all(outcomes)).map((outcome) => outcome.answer);
+    return answers.reduce((worst, next) => (SEVERITY[next.status] > SEVERITY[worst.status] ? next : worst));
+  };
   return [
-    probe('gpu-pod', async () => (await outcome).guard),
-    probe('webhook-answers', async () => (isMissing ? failedWith(missingWebhook(install)) : (await outcome).answer)),
+    ...outcomes.map((outcome) => probe('gpu-pod', async () => (await outcome).guard)),
+    probe('webhook-answers', () => (isMissing ? failedWith(missingWebhook(install)) : answer())),
   ];
 }
 
-async function tryGpuPod(snapshot: Snapshot, givenNamespace: string | undefined): Promise<Outcome> {
-  const { cluster, index, install } = snapshot;
+async function tryGpuPod(snapshot: Snapshot, vendor: string, givenNamespace: string | undefined): Promise<Outcome> {
+  const { cluster, install } = snapshot;
   const { extender, webhooks } = install;
   const schedulerName = extender.flag('scheduler-name')?.value;
   if (!extender.flag('cert_file')?.value && webhooks.length === 0)
@@ -43,8 +51,8 @@ async function tryGpuPod(snapshot: Snapshot, givenNamespace: string | undefined)
     return both(notTried("The scheduler's flags tell the webhook to leave a pod's scheduler name as it is."));
   }
   needConfig(snapshot, extender.workload);
-  const config = configOf(index, extender);
-  const resource = config && (config.get('nvidia', 'resourceCountName').text ?? resourceNamesIn(config)[0]?.text);
+  const devices = devicesOf(snapshot);
+  const resource = (devices.find((device) => device.vendor === vendor) ?? devices[0])?.names.count;
   if (!resource) return both(notTried('The device config names no resource to ask for.'));
 
   const namespace = givenNamespace ?? coveredNamespace(snapshot);
@@ -66,6 +74,16 @@ async function tryGpuPod(snapshot: Snapshot, givenNamespace: string | undefined)
       answer: failed(
         'The webhook skips the pod, or is down and fails open. Check its selectors, and the checks ca-bundle and leader.',
       ),
+    };
+  }
+  // The pod names none itself.
+  const [, runtimeClass] = /RuntimeClass "([^"]+)" not found/.exec(reply.message) ?? [];
+  if (runtimeClass) {
+    return {
+      guard: failed(
+        `${pod} is given the RuntimeClass ${runtimeClass}, which does not exist, and is rejected. Create it, or remove runtimeClassName from the device config.`,
+      ),
+      answer: passed('The API server reaches the webhook.'),
     };
   }
   const [, uncalled, denier] =

@@ -3,7 +3,6 @@ import { containersOf } from '../../checks/hami/components';
 import type { Resource } from '../../manifest/resource';
 import { oneLine } from '../errors';
 import { zeroCapacityFault } from '../nodes/capacity';
-import { isNvidia } from './demand';
 import type { Evidence } from './evidence';
 import type { Cause } from './report';
 import { causeFrom, needsHami, routingCause } from './routing';
@@ -51,7 +50,7 @@ function allocationCauses(evidence: Evidence, findings: readonly Finding[]): Cau
 function capacityCause({ pod, index, application, nodes = [] }: Evidence, resource: string): Cause {
   const device = application?.platform.meanings.get(resource)?.device;
   const hasMock = containersOf(index, 'mock-plugin').length > 0;
-  const fault = device && isNvidia(device) ? zeroCapacityFault(nodes, device.config, hasMock) : undefined;
+  const fault = device && zeroCapacityFault(nodes, device, hasMock);
   return {
     id: 'node-capacity',
     ...(fault ?? {

@@ -47,4 +47,14 @@ export function fleetSuite(live: Live) {
     expect(report.summary.leftOver).toContainEqual(expect.objectContaining({ kind: 'DaemonSet' }));
     expect(report).toEqual(await run(['diff', ...args]));
   });
+
+  test('a broken webhook and its repair show in the Markdown report, and in both commands', async () => {
+    await live.plane.kubectl(['delete', 'mutatingwebhookconfiguration', 'fleet-hami-webhook']);
+    const fault = /The webhook configuration is missing.*Run `kubectl delete job -n fleet /s;
+    const text = async (...args: string[]) =>
+      (await bundledCli([...args, '--fleet=fleet.yaml', '--kubeconfig=config'], { cwd: folder })).stdout;
+    const markdown = await text('diff', '--format=markdown');
+    expect(markdown).toMatch(/^\| <code>up<\/code> \| .* \| Broken now/m);
+    for (const report of [markdown, await text('diff'), await text('verify')]) expect(report).toMatch(fault);
+  });
 }

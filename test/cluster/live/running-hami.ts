@@ -15,7 +15,7 @@ export class RunningHami {
   ca!: Issued;
   served!: Issued;
   /** What the stand-in for the webhook does with a pod. */
-  behaviour: 'mutates' | 'ignores' | 'denies' = 'mutates';
+  behaviour: 'mutates' | 'ignores' | 'denies' | 'names a RuntimeClass' = 'mutates';
   inputs: string[] = [];
   private webhook?: Server;
 
@@ -79,12 +79,14 @@ export class RunningHami {
   private async startWebhook(): Promise<number> {
     this.webhook = createServer(this.served, async (incoming, outgoing) => {
       const { apiVersion, kind, request } = (await json(incoming)) as any;
-      const change = { op: 'add', path: '/spec/schedulerName', value: 'hami-scheduler' };
+      const [field, value] =
+        this.behaviour === 'mutates' ? ['schedulerName', 'hami-scheduler'] : ['runtimeClassName', 'missing'];
+      const change = { op: 'add', path: `/spec/${field}`, value };
       const mutation = { patchType: 'JSONPatch', patch: btoa(JSON.stringify([change])) };
       const response = {
         uid: request.uid,
         allowed: this.behaviour !== 'denies',
-        ...(this.behaviour === 'mutates' && mutation),
+        ...(!['ignores', 'denies'].includes(this.behaviour) && mutation),
       };
       outgoing.setHeader('content-type', 'application/json').end(JSON.stringify({ apiVersion, kind, response }));
     });

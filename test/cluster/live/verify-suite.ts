@@ -1,10 +1,12 @@
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { CHECK_IDS, CheckId } from '../../../src/cluster/verify/report';
+import { CHECK_IDS } from '../../../src/cluster/verify/report';
 import { issue } from '../../support/certificates';
 import { scratch } from '../../support/command';
 import { parseManifests } from '../../support/hami';
 import { completingJobs } from '../harness/helm';
+import { ascendSuite } from './ascend-suite';
+import { breakages, matching, Reasons, reasons } from './breakages';
 import { CORE, HOSTS, NAMESPACE, REGISTER, RunningHami } from './running-hami';
 import { ADMISSION, inputs, Live, manifests, RBAC, rulesIn } from './support';
 
@@ -17,44 +19,12 @@ const binding = (suffix: string) => `${ADMISSION}/validatingadmissionpolicybindi
 const REPAIR = /Run `kubectl delete job -n hami -l \S+ && kubectl apply .* && kubectl rollout restart deployment/;
 const withRepair = (fault: RegExp) => new RegExp(`${fault.source}.*${REPAIR.source}`);
 
-type Reasons = Partial<Record<CheckId, RegExp>>;
-
-function reasons(report: any, wanted: string): Record<string, string> {
-  const checks = report.checks.filter(({ status }: any) => status === wanted);
-  return Object.fromEntries(checks.map(({ id, reason }: any) => [id, reason]));
-}
-
-function matching(expected: Reasons) {
-  return Object.fromEntries(Object.entries(expected).map(([id, pattern]) => [id, expect.stringMatching(pattern)]));
-}
-
 export function verifySuite(live: Live) {
   const hami = new RunningHami(live);
-  const repairs: (() => Promise<unknown>)[] = [];
+  const { repairs, edit, remove, deleteLater, expectFailures } = breakages(live);
   afterAll(() => hami.stop());
-  afterEach(async () => {
-    hami.behaviour = 'mutates';
-    for (const repair of repairs.splice(0).reverse()) await repair();
-  });
+  afterEach(() => void (hami.behaviour = 'mutates'));
 
-  const unversioned = (object: any) => ({ ...object, metadata: { ...object.metadata, resourceVersion: undefined } });
-  /** Changes an object until the end of the test. */
-  async function edit(path: string, change: (object: any) => unknown) {
-    const original = await live.plane.must('GET', path);
-    const changed = structuredClone(original);
-    change(changed);
-    await live.plane.must('PUT', path, changed);
-    repairs.push(async () => {
-      const { resourceVersion } = (await live.plane.must('GET', path)).metadata;
-      await live.plane.must('PUT', path, { ...original, metadata: { ...original.metadata, resourceVersion } });
-    });
-  }
-  async function remove(path: string) {
-    const original = await live.plane.must('GET', path);
-    await live.plane.must('DELETE', path);
-    repairs.push(() => live.plane.must('POST', path.replace(/\/[^/]*$/, ''), unversioned(original)));
-  }
-  const deleteLater = (path: string) => repairs.push(() => live.plane.must('DELETE', `${path}?gracePeriodSeconds=0`));
   const editWebhooks = (change: (entry: any) => unknown) => edit(WEBHOOK, ({ webhooks }) => webhooks.forEach(change));
   async function serve(hosts: string[], days?: number) {
     const { cert } = await issue({ by: hami.ca, hosts, days });
@@ -88,17 +58,6 @@ export function verifySuite(live: Live) {
       await hami.runPod(`mock-${nodeName}`, 'daemonsets/hami-mock-device-plugin', { nodeName });
       deleteLater(`${CORE}/pods/mock-${nodeName}`);
     }
-  }
-
-  /** Exactly these checks fail, for these reasons. */
-  async function expectFailures(expected: Reasons, args: string[] = [], env = {}) {
-    let report: any;
-    await live.settled(async () => {
-      report = await live.json(['verify', ...args], 'admin', env);
-      expect(reasons(report, 'failed')).toEqual(matching(expected));
-    });
-    expect(report.code).toBe(Object.keys(expected).length > 0 ? 1 : 0);
-    return report;
   }
 
   test('fails when there is no HAMi', async () => {
@@ -170,7 +129,7 @@ export function verifySuite(live: Live) {
         { rules: /volume-source/ },
       ],
       [
-        'a right that the plugin needs',
+        'a permission that the plugin needs',
         () => dropRule('hami-device-plugin-monitor', 'nodes'),
         {
           rules: /rbac-missing/,
@@ -342,6 +301,19 @@ export function verifySuite(live: Live) {
         { 'registered-gpus': /on gpu-2, but no plugin is ready there/ },
       ],
       [
+        'a plugin that was deleted',
+        async () => {
+          await remove(`${APPS}/daemonsets/hami-device-plugin`);
+          await offer('gpu-1', { 'nvidia.com/gpu': '0' });
+        },
+        { 'node-capacity': /no device plugin, and no node offers/ },
+      ],
+      [
+        'a RuntimeClass that the webhook gives and the cluster lacks',
+        () => (hami.behaviour = 'names a RuntimeClass'),
+        { 'gpu-pod': /given the RuntimeClass missing, which does not exist/ },
+      ],
+      [
         "another install's webhook without its Service",
         async () => {
           const { webhooks, ...configuration } = await live.plane.must('GET', WEBHOOK);
@@ -468,7 +440,7 @@ export function verifySuite(live: Live) {
       expect([report.code, reasons(report, 'failed')]).toEqual([0, {}]);
     });
 
-    test('the rights that the manual lists are enough for every check', async () => {
+    test('the permissions that the manual lists are enough for every check', async () => {
       await live.grant('stranger', rulesIn('live-cluster.md'));
       deleteLater(`${RBAC}/clusterrolebindings/stranger`);
       await live.settled(async () => {
@@ -493,7 +465,7 @@ export function verifySuite(live: Live) {
       });
     });
 
-    test('passes when the certificate Jobs are done and their rights are gone, as after a Helm hook', async () => {
+    test('passes when the certificate Jobs are done and their permissions are gone, as after a Helm hook', async () => {
       await completingJobs(live.plane, sleep(200));
       await remove(`${RBAC}/clusterrolebindings/hami-admission`);
       await remove(`${RBAC}/namespaces/${NAMESPACE}/rolebindings/hami-admission`);
@@ -501,7 +473,7 @@ export function verifySuite(live: Live) {
       expect(report.checks.filter(({ id }: any) => id === 'rights')).toHaveLength(2);
     });
 
-    test('a caller without any right gets one line', async () => {
+    test('a caller without any permission gets one line', async () => {
       expect(await live.run(['verify', '-n', NAMESPACE], 'stranger')).toEqual({
         code: 2,
         stdout: '',
@@ -532,5 +504,7 @@ export function verifySuite(live: Live) {
         expect.arrayContaining(['agent-unconfined', 'resource-offered-twice']),
       );
     });
+
+    describe('with the Ascend plugin', () => ascendSuite(live, hami));
   });
 }
