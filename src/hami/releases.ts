@@ -16,6 +16,8 @@ export interface HamiRelease {
   readonly updatesCambriconNodes: boolean;
   /** Quotas hold for every vendor, and 0 allows nothing. Otherwise they hold only for NVIDIA, and 0 is no limit. */
   readonly enforcesAllQuotas: boolean;
+  /** A sidecar's share adds to the pod's. Otherwise it is booked as if it ended before the other containers start. */
+  readonly booksSidecars: boolean;
   readonly webhookOperations: readonly ('CREATE' | 'UPDATE')[];
   readonly admissionReviewVersions: readonly string[];
 
@@ -70,6 +72,7 @@ const V2_10 = {
   chainsGpuPolicies: true,
   updatesCambriconNodes: false,
   enforcesAllQuotas: true,
+  booksSidecars: false,
   // Its webhook would reject every update of a bound GPU pod.
   webhookOperations: ['CREATE'],
   admissionReviewVersions: ['v1beta1'],
@@ -102,6 +105,7 @@ const V2_9 = {
   chainsGpuPolicies: false,
   updatesCambriconNodes: true,
   enforcesAllQuotas: false,
+  booksSidecars: true,
   copiesPreloadFile: true,
   pluginEmitsEvents: false,
   vendorsWithBuiltInNames: [],
@@ -114,6 +118,7 @@ const V2_11 = {
   defaultVersion: '2.11.0',
   separateListeners: true,
   authenticatesCallers: true,
+  booksSidecars: true,
   webhookOperations: ['CREATE', 'UPDATE'],
   admissionReviewVersions: ['v1', 'v1beta1'],
   findsDriver: true,

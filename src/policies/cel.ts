@@ -68,6 +68,11 @@ export function changedKeys(before: Cel, after: Cel): Cel {
   return `${after}.filter(k, !(k in ${before}) || ${before}[k] != ${after}[k]) + ${before}.filter(k, !(k in ${after}))`;
 }
 
+/** As changedKeys, at almost no cost where the maps are equal, however large they are. */
+export function rarelyChangedKeys(before: Cel, after: Cel): Cel {
+  return `${before} == ${after} ? [] : ${changedKeys(before, after)}`;
+}
+
 /** The entries that are in only one of two lists. */
 export function changedEntries(before: Cel, after: Cel): Cel {
   return `${after}.filter(e, !(e in ${before})) + ${before}.filter(e, !(e in ${after}))`;

@@ -1,6 +1,6 @@
 // What the scheduler's ServiceAccount may do to Nodes and pods. Its RBAC has to let it patch all of them.
 import { Check, noneOf, Policy, Requests } from '../../policies/admission-policy';
-import { Cel, changedFields, fieldOr, listOf, text, unlisted } from '../../policies/cel';
+import { Cel, changedFields, fieldOr, listOf, rarelyChangedKeys, text, unlisted } from '../../policies/cel';
 import { RESOURCE, THIS_REQUEST } from '../../policies/node/agent';
 import { listChanges, mapChanges, onlyFields, onlyListed, sameSpec } from '../../policies/node/changes';
 import { NODES_AND_PODS } from '../../policies/node/confine';
@@ -33,7 +33,12 @@ function statusKeeps(variable: string, changed: Cel, kept: readonly string[], at
 const updates: Policy = {
   suffix: 'updates',
   requests: [UPDATES],
-  variables: { ...mapChanges('labels', 'metadata.labels'), ...listChanges('conditions', 'status.conditions') },
+  variables: {
+    ...mapChanges('labels', 'metadata.labels'),
+    // Otherwise a pod with enough labels would exceed CEL's cost limit, and so could not be preempted.
+    labels: rarelyChangedKeys('variables.labelsBefore', 'variables.labelsAfter'),
+    ...listChanges('conditions', 'status.conditions'),
+  },
   checks: [
     { ...sameSpec(TARGET), remedy },
     { ...onlyFields('metadata', ['labels', 'annotations'], TARGET), remedy },

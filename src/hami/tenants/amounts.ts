@@ -1,12 +1,12 @@
 // The API server takes any whole number for an extended resource. HAMi misreads the large ones, and wraps at 32 bits.
-import type { Check } from '../../policies/admission-policy';
-import { Cel, listOf, text } from '../../policies/cel';
+import { Check, noneOf } from '../../policies/admission-policy';
+import { Cel, fieldOr, listAt, listOf, text } from '../../policies/cel';
 import { unique, valueAt } from '../../util/data';
 import { when } from '../common/objects';
 import { amountOf, asksFor, inNoContainer, LIMITS } from './containers';
 import type { Installation } from './needs';
 import type { Tenants } from './resolve';
-import type { DeviceResource } from './resources';
+import { DeviceResource, namesOf } from './resources';
 import { VENDOR_GUARDS } from './vendors';
 
 /** No node has more. */
@@ -23,11 +23,26 @@ export function amountChecks(installation: Installation, { resources }: Tenants)
   const ranges = resources.flatMap((resource) => rangeOf(resource).map((range) => ({ ...range, name: resource.name })));
   const tooLarge = unique(ranges.map(({ remedy }) => remedy)).map((remedy, index) => {
     const alike = ranges.filter((range) => range.remedy === remedy);
-    const exceeds = `quantity(${amountOf('n')}).isGreaterThan(quantity('${alike[0]?.most}'))`;
+    const exceeds = `quantity(${amountOf('n')}).isGreaterThan(quantity('${Math.max(...alike.map(({ most }) => most))}'))`;
     const names = listOf(unique(alike.map(({ name }) => name)));
     return refuseAmounts(`tooLarge${index}`, `n in ${names} && ${exceeds}`, remedy);
   });
-  return [...tooLarge, ...zeroChecks(installation, resources)];
+  return [
+    ...tooLarge,
+    ...zeroChecks(installation, resources),
+    ...when(!installation.release.booksSidecars, sidecarCheck(installation, resources)),
+  ];
+}
+
+/** A sidecar that is the pod's only container with a device is booked in full. */
+function sidecarCheck({ release }: Installation, resources: readonly DeviceResource[]): Check {
+  const isOffender = `${fieldOr('c', 'restartPolicy', "''")} == 'Always' && ${asksFor(namesOf(resources))}`;
+  return noneOf(
+    'sidecars',
+    `size(variables.devices) > 1 ? ${listAt('object', 'spec.initContainers')}.map(c, ${isOffender}, c.name) : []`,
+    (name) => text`ask for devices in the sidecar ${name} and in another container`,
+    `HAMi ${release.minor} books only the larger share, though both run at once. Move the sidecar to spec.containers.`,
+  );
 }
 
 /** `condition` is about the resource `n` of the container `c`. */
@@ -43,10 +58,11 @@ function rangeOf({ role, vendor, config }: DeviceResource): Range[] {
   if (memoryUnit === 'any') return [];
   const unit = memoryUnit === 1 ? 'MiB' : `units of ${memoryUnit} MiB`;
   const remedy = `It is a plain number of ${unit}. For 8 GiB, write ${Math.ceil(8192 / memoryUnit)}.`;
-  return [{ most: Math.floor(MOST_MIB / memoryUnit), remedy }];
+  // For a whole Ascend chip the webhook writes its memory in MiB, whatever the unit.
+  return [{ most: Math.max(Math.floor(MOST_MIB / memoryUnit), Number(config['memoryAllocatable']) || 0), remedy }];
 }
 
-/** For NVIDIA's cards, HAMi reads two zeros as the opposite of a limit. */
+/** For NVIDIA's cards, HAMi reads a zero as the opposite of a limit. */
 function zeroChecks({ devices }: Installation, resources: readonly DeviceResource[]): Check[] {
   const named = (...roles: DeviceResource['role'][]): string[] =>
     resources.filter(({ vendor, role }) => vendor === 'nvidia' && roles.includes(role)).map(({ name }) => name);
@@ -65,6 +81,11 @@ function zeroChecks({ devices }: Installation, resources: readonly DeviceResourc
       'noMemory',
       `${isZero('memory')} && ${asksFor(named('count'))} && !(${asksFor(named('percentage'))})`,
       'HAMi reads that as no amount, and by default books the whole card. Write the memory that it needs, or remove the line.',
+    ),
+    refuseAmounts(
+      'noPercentage',
+      `${isZero('percentage')} && ${asksFor(named('count'))} && !(${asksFor(named('memory'))})`,
+      'HAMi reads that as no limit. Write a percentage from 1 to 100, or remove the line.',
     ),
   );
 }

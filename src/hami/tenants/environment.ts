@@ -6,6 +6,7 @@ import { when } from '../common/objects';
 import { asksFor, inNoContainer } from './containers';
 import type { Installation } from './needs';
 import type { Tenants } from './resolve';
+import { namesOf } from './resources';
 import { VENDOR_GUARDS } from './vendors';
 
 /** With `overwriteEnv`, the webhook itself writes the first two. */
@@ -16,9 +17,8 @@ export function environmentChecks({ devices }: Installation, { resources, refuse
   const listed = (kind: 'visibility' | 'limits' | 'sharedVariables'): string[] =>
     vendors.flatMap((vendor) => VENDOR_GUARDS[vendor][kind] ?? []);
   const ofOwnDevice = vendors.flatMap((vendor) => {
-    const names = resources.filter((resource) => resource.vendor === vendor).map(({ name }) => name);
     const { sharedVariables } = VENDOR_GUARDS[vendor];
-    return sharedVariables ? [`${isListed('e.name', sharedVariables)} && ${asksFor(names)}`] : [];
+    return sharedVariables ? [`${isListed('e.name', sharedVariables)} && ${asksFor(namesOf(resources, vendor))}`] : [];
   });
   const switches = devices.nvidia ? harmlessSwitches(devices.nvidia.gpuCorePolicy) : {};
   const guarded = [...listed('visibility'), ...listed('limits'), ...listed('sharedVariables'), ...Object.keys(switches)];

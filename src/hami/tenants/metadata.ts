@@ -1,7 +1,7 @@
 // The labels and annotations that HAMi believes. Unlike a pod's spec they can be changed later, and by several routes.
 import { userNameOf } from '../../manifest/rbac';
 import { Check, noneOf, Policy } from '../../policies/admission-policy';
-import { Cel, changedKeys, fieldOr, isListed, listOf, quote, text } from '../../policies/cel';
+import { Cel, fieldOr, isListed, listOf, quote, rarelyChangedKeys, text } from '../../policies/cel';
 import { unique, valueAt } from '../../util/data';
 import { when } from '../common/objects';
 import { WEBHOOK_OPT_OUT } from '../names';
@@ -22,14 +22,21 @@ const BOOKINGS = [
 /** Each vendor and chip has such a pair, as in hami.io/vgpu-devices-allocated. */
 const DEVICE_BOOKING = '^hami[.]io/.+-devices-(allocated|to-allocate)$';
 
+/** NVIDIA's NRI plugin, and its runtime in CDI mode, give a container the devices that such an annotation names. */
+const CDI_CHECK = noneOf(
+  'cdiDevices',
+  "variables.annotationsChanged.filter(k, k.contains('cdi.k8s.io/') && k in variables.annotations && variables.annotations[k].contains('nvidia.com/'))",
+  (key) => text`set the annotation ${key} on a pod in ${'request.namespace'}`,
+  'The runtime can read it as a request for a card. Remove the annotation, and ask for cards under resources.limits.',
+);
+
 export function metadataPolicy(installation: Installation, tenants: Tenants): Policy {
   const maps = (['labels', 'annotations'] as const).flatMap((map) => {
     const [before, after] = [`variables.${map}Before`, `variables.${map}`];
     return [
       [`${map}Before`, `request.operation == 'CREATE' ? {} : ${fieldOr('oldObject', `metadata.${map}`, '{}')}`],
       [map, fieldOr('object', `metadata.${map}`, '{}')],
-      // Most updates, such as the kubelet's, change neither.
-      [`${map}Changed`, `${before} == ${after} ? [] : ${changedKeys(before, after)}`],
+      [`${map}Changed`, rarelyChangedKeys(before, after)],
     ];
   });
   return {
@@ -48,6 +55,7 @@ export function metadataPolicy(installation: Installation, tenants: Tenants): Po
         "A tenant's pod may not skip HAMi's webhook. Remove the label.",
       ),
       ...overrideChecks(installation),
+      ...when(installation.devices.nvidia, CDI_CHECK),
       bookingCheck(installation, tenants),
     ],
   };

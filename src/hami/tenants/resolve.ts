@@ -2,13 +2,12 @@ import { posix } from 'node:path';
 import { KUBE_SINCE } from '../../manifest/kube-version';
 import type { LabelSelector } from '../../settings/kubernetes-types';
 import type { Filled } from '../../settings/setting';
-import { unique } from '../../util/data';
 import { nearest } from '../../util/nearest';
 import type { Context } from '../context';
 import { pluginSettings } from '../device-plugin/settings';
 import type { Devices } from '../devices/resolve';
 import type { Webhook } from '../webhook/resolve';
-import { DeviceResource, deviceResources } from './resources';
+import { DeviceResource, deviceResources, namesOf } from './resources';
 import { tenantSettings } from './settings';
 
 export interface Tenants extends Filled<typeof tenantSettings.rows> {
@@ -71,7 +70,7 @@ function hardLimits(
       hard[`limits.${name}`] = amount;
       continue;
     }
-    const names = unique(counted.filter((each) => (vendor ?? each.vendor) === each.vendor).map((each) => each.name));
+    const names = namesOf(counted, vendor);
     const instead = vendor ? names.join(' or ') : nearest(name, names);
     const cause = 'HAMi counts only the memory and core resources of the vendors that are on';
     report.error(path, `${cause}. ${instead ? `Write ${instead}` : 'Use a ResourceQuota of your own'}.`);

@@ -1,4 +1,4 @@
-import { isRecord } from '../../util/data';
+import { isRecord, unique } from '../../util/data';
 import type { Devices } from '../devices/resolve';
 import { VendorName, VENDORS } from '../devices/vendors';
 
@@ -25,6 +25,11 @@ export function deviceResources({ config, managedResources }: Devices): DeviceRe
       }),
     );
   });
+}
+
+/** The names of one vendor's resources, or of all. */
+export function namesOf(resources: readonly DeviceResource[], vendor?: VendorName): string[] {
+  return unique(resources.filter((each) => each.vendor === (vendor ?? each.vendor)).map(({ name }) => name));
 }
 
 function roleOf(vendor: VendorName, field: string): DeviceResource['role'] | undefined {

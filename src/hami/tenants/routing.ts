@@ -3,21 +3,20 @@ import { formatSelector } from '../../manifest/selector';
 import type { Check } from '../../policies/admission-policy';
 import { Cel, fieldOr, listOf, quote, text } from '../../policies/cel';
 import type { LabelRequirement, LabelSelector } from '../../settings/kubernetes-types';
-import { unique } from '../../util/data';
 import { when } from '../common/objects';
 import { WEBHOOK_OPT_OUT } from '../names';
 import type { Webhook } from '../webhook/resolve';
 import { askedFor } from './containers';
 import type { Installation } from './needs';
 import type { Tenants } from './resolve';
+import { namesOf } from './resources';
 
 /** `devices` lists what each container asks of HAMi, for the containers that ask for something. */
 export function routingVariables({ scheduler, webhook }: Installation, { resources }: Tenants): Record<string, Cel> {
-  const names = unique(resources.map(({ name }) => name));
   // A server always fills the field in. `admit` does not, and gets what the webhook would have written.
   const unset = webhook && scheduler.forceOverwriteDefaultScheduler ? scheduler.name : 'default-scheduler';
   return {
-    devices: `variables.containers.map(c, ${askedFor(names)}).filter(each, size(each) > 0)`,
+    devices: `variables.containers.map(c, ${askedFor(namesOf(resources))}).filter(each, size(each) > 0)`,
     schedulerName: fieldOr('object', 'spec.schedulerName', quote(unset)),
   };
 }

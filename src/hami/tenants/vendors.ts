@@ -8,6 +8,8 @@ export interface VendorNames {
   readonly limits?: readonly string[];
   /** As `limits`, but other programs use these too, so only a container with the vendor's device is refused them. */
   readonly sharedVariables?: readonly string[];
+  /** Where the device plugin mounts the library that enforces the limits, and what that reads. */
+  readonly libraryPaths?: readonly string[];
   /** The pod annotations, outside `hami.io`, in which the scheduler tells the vendor's plugin what it booked. */
   readonly bookings?: readonly string[];
   /** The MiB in one unit of the memory resource, where that is not a setting. `any` if it takes units such as Gi. */
@@ -26,6 +28,8 @@ export const VENDOR_GUARDS: { readonly [Name in VendorName]-?: VendorNames } = {
       'CUDA_OVERSUBSCRIBE',
       'CUDA_REDIRECT',
     ],
+    // The library takes variables from the second, over the container's own. Its folder is a setting.
+    libraryPaths: ['/etc/ld.so.preload', '/overrideEnv'],
   },
   amd: {
     visibility: ['AMD_VISIBLE_DEVICES'],
@@ -43,6 +47,7 @@ export const VENDOR_GUARDS: { readonly [Name in VendorName]-?: VendorNames } = {
       'NPU_GLOBAL_SHM_*',
       'NPU_LOCAL_SHM_*',
     ],
+    libraryPaths: ['/etc/ld.so.preload', '/hami-vnpu-core', '/hami-vnpu-shmem', '/hami-shared-region'],
     // There is also one for each chip: huawei.com/, then the chip's commonWord.
     bookings: ['predicate-time'],
   },

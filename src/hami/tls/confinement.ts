@@ -1,6 +1,6 @@
 // What certgen's ServiceAccount may write. RBAC can limit neither a create to one name, nor an update to one field.
 import { Policy } from '../../policies/admission-policy';
-import { Cel, changedKeys, listAt, quote, text, unlisted } from '../../policies/cel';
+import { Cel, changedKeys, fieldOr, listAt, quote, text, unlisted } from '../../policies/cel';
 import { THIS_REQUEST } from '../../policies/node/agent';
 import { onlyFields } from '../../policies/node/changes';
 import { CONTROLLER_REMEDY as remedy } from '../common/confinement';
@@ -11,12 +11,16 @@ export function onlyItsSecret(namespace: string, name: string): Policy {
   return {
     suffix: 'secret',
     requests: [{ groups: [''], resources: ['secrets', 'serviceaccounts/token'], operations: ['*'] }],
-    variables: { createsSecret: "request.operation == 'CREATE' && request.resource.resource == 'secrets'" },
+    variables: {
+      createsSecret: "request.operation == 'CREATE' && request.resource.resource == 'secrets'",
+      // A server always fills the type in, and `admit` does not.
+      secretType: fieldOr('dyn(object)', 'type', "'Opaque'"),
+    },
     checks: [
       { holds: `variables.createsSecret && ${isItsOwn}`, attempt: THIS_REQUEST, remedy },
       {
-        holds: "!variables.createsSecret || dyn(object).type == 'Opaque'",
-        attempt: text`create a Secret of the type ${'dyn(object).type'}`,
+        holds: "!variables.createsSecret || variables.secretType == 'Opaque'",
+        attempt: text`create a Secret of the type ${'variables.secretType'}`,
         remedy,
       },
     ],
