@@ -53,7 +53,11 @@ export function addPolicy(scope: Construct, props: Omit<PolicyProps, 'kubeVersio
   const variables = [policy, ...checks].flatMap((part) => named(part.variables ?? {}));
   const spec = {
     failurePolicy: FailurePolicy.FAIL,
-    matchConstraints: { resourceRules: requests.map(toRule), excludeResourceRules: except?.map(toRule), namespaceSelector: policy.namespaceSelector as KubeLabelSelector | undefined },
+    matchConstraints: {
+      resourceRules: requests.map(toRule),
+      excludeResourceRules: except?.map(toRule),
+      namespaceSelector: policy.namespaceSelector as KubeLabelSelector | undefined,
+    },
     matchConditions: conditions && named(conditions),
     variables: variables.length > 0 ? variables : undefined,
     validations: checks.map(({ holds, attempt, remedy }) => ({

@@ -23,7 +23,8 @@ import { addGrant } from './rbac';
 import { PolicyProps, ServiceAccountName, SubjectProvider } from './types';
 
 /** The container settings are those of the main container. */
-export interface DraKubeletPluginProps extends PolicyProps, DraKubeletPluginWrites, DraContainerSettings, DraServingSettings {
+export interface DraKubeletPluginProps
+  extends PolicyProps, DraKubeletPluginWrites, DraContainerSettings, DraServingSettings {
   /** Where the DaemonSet runs. The namespace must exist, and admit pods with host paths. */
   readonly namespace: string;
   /** The plugin's image. */

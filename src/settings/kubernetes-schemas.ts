@@ -18,7 +18,14 @@ export function rules<T>(schema: Schema<T>, ...checks: ((value: T, refuse: Refus
     z.check<T>(({ value, issues }) => {
       if (issues.length > 0) return;
       const refuse: Refuse = (path, message) =>
-        issues.push({ code: 'custom', input: value, path: [...path], message, params: { sentence: true }, continue: true });
+        issues.push({
+          code: 'custom',
+          input: value,
+          path: [...path],
+          message,
+          params: { sentence: true },
+          continue: true,
+        });
       for (const check of checks) check(value, refuse);
     }),
   );

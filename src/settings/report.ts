@@ -61,7 +61,10 @@ export function waives({ rule, name, kind, namespace }: NoticeWaiver, { id, seve
 export class InvalidSettingsError extends Error {
   override readonly name = 'InvalidSettingsError';
 
-  constructor(readonly notices: readonly Notice[], message = notices.map(formatNotice).join('\n')) {
+  constructor(
+    readonly notices: readonly Notice[],
+    message = notices.map(formatNotice).join('\n'),
+  ) {
     super(message);
   }
 }

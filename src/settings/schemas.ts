@@ -122,7 +122,10 @@ export const duration = text(
   /^(0|(\d+(\.\d+)?(ns|us|µs|ms|s|m|h))+)$/,
   'a duration with a unit, such as "30s" or "5m"',
 );
-export const cidr = text((value) => z.cidrv4().safeParse(value).success || z.cidrv6().safeParse(value).success, 'a CIDR such as "192.0.2.0/28"');
+export const cidr = text(
+  (value) => z.cidrv4().safeParse(value).success || z.cidrv6().safeParse(value).success,
+  'a CIDR such as "192.0.2.0/28"',
+);
 export const httpsUrl = text(isHttpsUrl, 'an https URL with a host, and no user, query or fragment');
 export const bindAddress = text((value) => parseBindAddress(value) !== undefined, 'an address such as ":9395"');
 

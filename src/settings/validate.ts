@@ -47,13 +47,21 @@ export function validate<T>(schema: Schema<T>, input: unknown): { value: T | und
 }
 
 /** Gives a construct's props as the schema reads them, or throws an `InvalidSettingsError` that lists every wrong one. */
-export function validProps<T>(kind: string, construct: { node: { path: string } }, schema: Schema<T>, props: unknown): T {
+export function validProps<T>(
+  kind: string,
+  construct: { node: { path: string } },
+  schema: Schema<T>,
+  props: unknown,
+): T {
   const { value, faults } = validate(schema, defined(props ?? {}));
   if (value !== undefined && faults.length === 0) return value;
   const report = new Report();
   for (const { path, message } of faults) report.error(path, message);
   const lines = report.notices.map(({ subject, message }) => `\n  ${subject}: ${message}`);
-  throw new InvalidSettingsError(report.notices, `Invalid props for ${kind} "${construct.node.path}":${lines.join('')}`);
+  throw new InvalidSettingsError(
+    report.notices,
+    `Invalid props for ${kind} "${construct.node.path}":${lines.join('')}`,
+  );
 }
 
 /**

@@ -7,7 +7,9 @@ import { ControlPlane } from './harness/control-plane';
 
 /** These pages have tests of their own, which run their commands. */
 const pages = PAGES.filter(
-  (page) => !['docs/takeover.md', 'docs/operations.md'].includes(page) && blocksIn(page, 'sh').some((code) => !code.startsWith('npm ')),
+  (page) =>
+    !['docs/takeover.md', 'docs/operations.md'].includes(page) &&
+    blocksIn(page, 'sh').some((code) => !code.startsWith('npm ')),
 );
 
 /** These end with 1 when they find something, as they do where no pod runs. */

@@ -16,7 +16,11 @@ test.each<[string, Props, string[]]>([
   ['the default install', {}, ALL],
   ['an install without a plugin', { devicePlugin: { enabled: false } }, ALL],
   ['cert-manager', { tls: { source: 'cert-manager' } }, SCHEDULER],
-  ['a certificate for /refit alone', { webhook: { enabled: false }, devicePlugin: { numaRefit: true } }, ALL.slice(0, 3)],
+  [
+    'a certificate for /refit alone',
+    { webhook: { enabled: false }, devicePlugin: { numaRefit: true } },
+    ALL.slice(0, 3),
+  ],
   ['no policies', { admissionPolicies: { enabled: false } }, []],
   ['Kubernetes 1.29', { kubeVersion: '1.29', devicePlugin: { enabled: false } }, []],
 ])('the policies of %s', (_, props, names) => {
@@ -24,7 +28,10 @@ test.each<[string, Props, string[]]>([
 });
 
 test("certgen's policy follows the Secret's name, and the scheduler's follows an existing ServiceAccount", () => {
-  const install = fromProps({ webhook: { url: 'https://hami.example.com/webhook' }, scheduler: { serviceAccount: 'mine' } });
+  const install = fromProps({
+    webhook: { url: 'https://hami.example.com/webhook' },
+    scheduler: { serviceAccount: 'mine' },
+  });
   const { secretName } = install.template(EXTENDER).spec.volumes[0].secret;
   const specOf = (name: string) => install.find('ValidatingAdmissionPolicy', name).spec;
   expect(secretName).toMatch(/-[0-9a-f]{8}$/);
@@ -36,7 +43,9 @@ describe.each([EXTENDER, 'create', 'patch'])('the pod of %s', (container) => {
   const affinityOf = (props: Props) => fromProps(props).template(container).spec.affinity;
   const avoidedLabels = (props: Props) =>
     affinityOf(props)
-      .nodeAffinity?.preferredDuringSchedulingIgnoredDuringExecution.flatMap(({ preference }: any) => preference.matchExpressions)
+      .nodeAffinity?.preferredDuringSchedulingIgnoredDuringExecution.flatMap(
+        ({ preference }: any) => preference.matchExpressions,
+      )
       .map(({ key, operator, values }: any) => `${key} ${operator} ${values}`);
 
   test("avoids each label that selects a plugin's nodes, but not their operating system", () => {

@@ -13,7 +13,9 @@ test.each<[string, Partial<HamiProps>, string | undefined]>([
   ['when the only pod always leads', { ...refit(), scheduler: { leaderElection: false } }, undefined],
 ])("whether the webhook's Service selects only the leader, %s", (_, props, role) => {
   const install = fromProps(props);
-  const roles = ['hami-scheduler', 'hami-scheduler-leader'].map((name) => install.find('Service', name).spec.selector[ROLE]);
+  const roles = ['hami-scheduler', 'hami-scheduler-leader'].map(
+    (name) => install.find('Service', name).spec.selector[ROLE],
+  );
   expect(roles).toEqual([role, 'leader']);
 });
 
@@ -36,6 +38,7 @@ test('the ServiceMonitor scrapes the leader once', () => {
 });
 
 test('a deleted pod lingers only where an election keeps it from handing out GPUs', () => {
-  const preStop = (leaderElection: boolean) => fromProps({ scheduler: { leaderElection } }).container(EXTENDER).lifecycle?.preStop;
+  const preStop = (leaderElection: boolean) =>
+    fromProps({ scheduler: { leaderElection } }).container(EXTENDER).lifecycle?.preStop;
   expect([preStop(true), preStop(false)]).toEqual([{ exec: { command: ['sleep', '5'] } }, undefined]);
 });

@@ -16,7 +16,9 @@ const certificate = async () => (await cluster.api.must('GET', SECRET_PATH)).dat
 
 /** Both commands name the fault, and the very command that the page gives. */
 async function expectFault(fault: RegExp): Promise<void> {
-  const repair = RECOVER.replaceAll('"$NAMESPACE"', 'kube-system').replace(/\s*\\?\n\s*/g, ' ').trim();
+  const repair = RECOVER.replaceAll('"$NAMESPACE"', 'kube-system')
+    .replace(/\s*\\?\n\s*/g, ' ')
+    .trim();
   for (const command of [DIFF, 'cdk8s-hami verify']) {
     const report = (await reader.run(command, 1)).replace(/\s+/g, ' ');
     expect(report).toMatch(fault);

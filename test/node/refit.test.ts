@@ -29,7 +29,9 @@ test.each([
 
 test('a scheduler that may not review tokens fails the pod', async () => {
   // system:kube-scheduler grants that too, so its other rules move into HAMi's own role.
-  const paths = ['hami-scheduler', 'system:kube-scheduler'].map((name) => `/apis/rbac.authorization.k8s.io/v1/clusterroles/${name}`);
+  const paths = ['hami-scheduler', 'system:kube-scheduler'].map(
+    (name) => `/apis/rbac.authorization.k8s.io/v1/clusterroles/${name}`,
+  );
   const roles = await Promise.all(paths.map((path) => cluster.api.must('GET', path)));
   const rules = roles.flatMap((role) => role.rules).filter(({ resources }) => !resources.includes('tokenreviews'));
   await cluster.api.must('PATCH', paths[0], { rules });

@@ -38,7 +38,10 @@ describe('with two replicas', () => {
       (await call(`http://${address}/metrics`, { agent: false })).body.includes('hami_gpu_memory_limit_bytes');
     for (let scrape = 0; scrape < 20; scrape++) expect(await hasCards(`${spec.clusterIP}:31993`)).toBe(true);
     const pods = await cluster.api.list(SCHEDULER_PODS);
-    expect((await Promise.all(pods.map(({ status }) => hasCards(`${status.podIP}:9395`)))).sort()).toEqual([false, true]);
+    expect((await Promise.all(pods.map(({ status }) => hasCards(`${status.podIP}:9395`)))).sort()).toEqual([
+      false,
+      true,
+    ]);
   });
 
   test('deleting the leader has no gap', async () => {
@@ -58,7 +61,8 @@ test("on 2.11, the webhook still sees a tenant's edit of a pod's allocation", as
   const { pod } = await cluster.runPod({ limits: SHARE });
   await cluster.kubectl(['create', 'role', 'tenant', '--verb=get,patch', '--resource=pods']);
   await cluster.kubectl(['create', 'rolebinding', 'tenant', '--role=tenant', '--user=tenant']);
-  const annotate = (pair: string) => cluster.kubectl(['--as=tenant', 'annotate', '--overwrite', 'pod', pod.metadata.name, pair]);
+  const annotate = (pair: string) =>
+    cluster.kubectl(['--as=tenant', 'annotate', '--overwrite', 'pod', pod.metadata.name, pair]);
   await cluster.until("the tenant's role", () => annotate('note=mine'));
   await expect(annotate('hami.io/vgpu-devices-allocated=;')).rejects.toThrow(/other.vgpu.hami.io" denied the request/);
   await cluster.deletePod(pod);

@@ -30,7 +30,8 @@ test("a sound pod runs with its limit and the webhook's additions, and its booki
   });
   expect(cluster.denials()).toEqual([]);
 
-  const onPod = (verb: string, ...args: string[]) => cluster.kubectl([verb, '-n', namespace, `pod/${pod.metadata.name}`, ...args]);
+  const onPod = (verb: string, ...args: string[]) =>
+    cluster.kubectl([verb, '-n', namespace, `pod/${pod.metadata.name}`, ...args]);
   await onPod('label', 'stage=test');
   await expect(onPod('annotate', 'hami.io/vgpu-devices-allocated-')).rejects.toThrow(/may not write the annotation/);
   await expect(onPod('debug', `--image=${WORKLOAD_IMAGE}`, '--env=NVIDIA_VISIBLE_DEVICES=all')).rejects.toThrow(
@@ -49,7 +50,10 @@ test('diff finds nothing to change, and verify nothing wrong', async () => {
 });
 
 test('a pod without a GPU runs, and sees none', async () => {
-  expect(await cluster.runPod({ namespace })).toMatchObject({ phase: 'Running', env: { NVIDIA_VISIBLE_DEVICES: 'none' } });
+  expect(await cluster.runPod({ namespace })).toMatchObject({
+    phase: 'Running',
+    env: { NVIDIA_VISIBLE_DEVICES: 'none' },
+  });
 });
 
 const limits = { 'nvidia.com/gpu': 1, 'nvidia.com/gpumem': 1000 };
@@ -73,7 +77,11 @@ test.each<[string, PodOptions, string]>([
     'set the label hami.io/webhook',
   ],
   ['another scheduler', { limits, spec: { schedulerName: 'other' } }, 'with the scheduler other'],
-  ['another scheduler and a node name', { limits, spec: { schedulerName: 'other', nodeName: NODE } }, 'with a nodeName'],
+  [
+    'another scheduler and a node name',
+    { limits, spec: { schedulerName: 'other', nodeName: NODE } },
+    'with a nodeName',
+  ],
   ['its own limit', { limits, env: { CUDA_DEVICE_MEMORY_LIMIT_0: '40000m' } }, 'set CUDA_DEVICE_MEMORY_LIMIT_0'],
   ['no control', { limits, env: { CUDA_DISABLE_CONTROL: 'true' } }, 'set CUDA_DISABLE_CONTROL'],
   ['all cards and no request', { env: { NVIDIA_VISIBLE_DEVICES: 'all' } }, 'set NVIDIA_VISIBLE_DEVICES'],
@@ -81,7 +89,11 @@ test.each<[string, PodOptions, string]>([
   ['8Gi of memory', { limits: { ...limits, 'nvidia.com/gpumem': '8Gi' } }, 'For 8 GiB, write 8192'],
   ['180 cores', { limits: { ...limits, 'nvidia.com/gpucores': 180 } }, 'Write a number up to 100'],
   ['memory and no card', { limits: { ...limits, 'nvidia.com/gpu': 0 } }, 'HAMi sets no limit'],
-  ['a booking of its own', { limits, annotations: { 'hami.io/vgpu-node': NODE } }, 'write the annotation hami.io/vgpu-node'],
+  [
+    'a booking of its own',
+    { limits, annotations: { 'hami.io/vgpu-node': NODE } },
+    'write the annotation hami.io/vgpu-node',
+  ],
 ])('a pod with %s is refused', async (_, options, message) => {
   await cluster.dryRun(options);
   await expect(cluster.dryRun({ ...options, namespace })).rejects.toThrow(message);

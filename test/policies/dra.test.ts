@@ -60,7 +60,10 @@ describe('DraKubeletPlugin', () => {
   test('takes quantities as numbers, and a toleration with negative seconds, as Kubernetes does', () => {
     const tolerations = [{ key: 'a', effect: 'NoExecute', tolerationSeconds: -1 }];
     const pod = podOf(make({ resources: { requests: { cpu: 0.5 }, limits: { cpu: 1 } }, tolerations }));
-    expect(pod).toMatchObject({ tolerations, containers: [{ resources: { requests: { cpu: '0.5' }, limits: { cpu: '1' } } }] });
+    expect(pod).toMatchObject({
+      tolerations,
+      containers: [{ resources: { requests: { cpu: '0.5' }, limits: { cpu: '1' } } }],
+    });
   });
 
   test("a real driver's pod: each container gets its own settings, and every driver's directory", () => {
@@ -81,7 +84,11 @@ describe('DraKubeletPlugin', () => {
         pluginMountPropagation: 'Bidirectional',
         initContainers: [{ name: 'wait', command: ['wait'], hostPaths: [{ path: '/run', mountPath: '/root' }] }],
         extraContainers: [
-          { name: 'fabric', image: 'b:1', hostPaths: [{ path: '/', mountPath: '/root', mountPropagation: 'HostToContainer' }] },
+          {
+            name: 'fabric',
+            image: 'b:1',
+            hostPaths: [{ path: '/', mountPath: '/root', mountPropagation: 'HostToContainer' }],
+          },
         ],
       }),
     );
@@ -186,10 +193,7 @@ describe('DraKubeletPlugin', () => {
 
   test.each([
     [{ kubeVersion: '1.30' }, 'ResourceSlices needs Kubernetes 1.31 or later'],
-    [
-      { kubeVersion: '1.31', deviceStatus: true },
-      'deviceStatus: Claims have no device status before Kubernetes 1.32',
-    ],
+    [{ kubeVersion: '1.31', deviceStatus: true }, 'deviceStatus: Claims have no device status before Kubernetes 1.32'],
     [{ driverName: "a' || true" }, 'Give a driver name'],
     [{ image: '' }, 'image: "" is not valid. Give an image'],
     [{ poolNames: true }, 'Did you mean "restrictPoolNames"?'],
@@ -223,7 +227,10 @@ describe('DraKubeletPlugin', () => {
     [{ readinessProbe: { httpGet: { port: 'http' } } }, 'readinessProbe: The container has no port called http'],
     [{ pluginMountPropagation: 'Bidirectional' }, 'pluginMountPropagation: Only a privileged container'],
     [
-      { privileged: true, initContainers: [{ name: 'a', hostPaths: [{ path: '/a', mountPropagation: 'Bidirectional' }] }] },
+      {
+        privileged: true,
+        initContainers: [{ name: 'a', hostPaths: [{ path: '/a', mountPropagation: 'Bidirectional' }] }],
+      },
       'initContainers[0].hostPaths[0].mountPropagation: Only a privileged container',
     ],
     [{ affinity: { nodeAfinity: {} } }, 'Did you mean "nodeAffinity"?'],

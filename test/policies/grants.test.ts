@@ -79,7 +79,11 @@ test.each<[any, object, string]>([
   ],
   [DeviceStatusGrant, { subjects, driverName: 'a.io' }, 'nodes: Is missing. Give one of "arbitrary", "associated".'],
   [KubeletTokenAudienceGrant, { audiences: ['*.example.com'] }, 'RBAC has no patterns'],
-  [KubeletTokenAudienceGrant, { audiences: ['a'], serviceAccountNames: [] }, 'serviceAccountNames: This list is not valid here'],
+  [
+    KubeletTokenAudienceGrant,
+    { audiences: ['a'], serviceAccountNames: [] },
+    'serviceAccountNames: This list is not valid here',
+  ],
   [PodCertificateSignerGrant, { signerNames: ['example.com/*'] }, 'Give a signer such as'],
   [PodCertificateSignerPolicy, { kubeVersion: '1.33' }, 'pod certificates need Kubernetes 1.34 or later'],
   [PodCertificateSignerPolicy, { kubeVersion: '1.37' }, 'Remove the policy, and keep the grants.'],

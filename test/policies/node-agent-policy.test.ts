@@ -55,7 +55,9 @@ test('takes an account of cdk8s-plus, but not a user', () => {
   const chart = Testing.chart();
   const serviceAccount = new ServiceAccount(chart, 'sa', { metadata: BASE.serviceAccount });
   expect(new NodeAgentPolicy(chart, 'p', { ...BASE, serviceAccount }).serviceAccount).toEqual(BASE.serviceAccount);
-  expect(() => make({ serviceAccount: User.fromName(chart, 'u', 'alice') })).toThrow('serviceAccount.kind: "User" is not valid');
+  expect(() => make({ serviceAccount: User.fromName(chart, 'u', 'alice') })).toThrow(
+    'serviceAccount.kind: "User" is not valid',
+  );
 });
 
 test.each([
@@ -84,7 +86,10 @@ const custom = (...entries: object[]) => ({
 });
 
 test.each([
-  [{ kubeVersion: '1.29' }, 'kubeVersion: Is too old: admission policies and node names in tokens need Kubernetes 1.30'],
+  [
+    { kubeVersion: '1.29' },
+    'kubeVersion: Is too old: admission policies and node names in tokens need Kubernetes 1.30',
+  ],
   [{ kubeVersion: 1.3 }, 'kubeVersion: 1.3 is not valid. Give a version in quotes'],
   [{ kubeVersion: 'latest' }, 'kubeVersion: "latest" is not valid. Give a version in quotes, such as "1.34"'],
   [{ name: undefined }, 'name: Is missing. Give a name'],
@@ -126,7 +131,9 @@ test.each([
 });
 
 test('names the construct when it gets no props at all', () => {
-  expect(() => synth(NodeAgentPolicy, undefined)).toThrow('Invalid props for NodeAgentPolicy "chart/it":\n  name: Is missing.');
+  expect(() => synth(NodeAgentPolicy, undefined)).toThrow(
+    'Invalid props for NodeAgentPolicy "chart/it":\n  name: Is missing.',
+  );
 });
 
 test("throws the error that Hami's props do, with a notice for each fault", () => {

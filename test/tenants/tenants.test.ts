@@ -42,7 +42,11 @@ test.each<[string, object, RegExp]>([
 
 test.each<[string, object, string]>([
   ["HAMi's own namespace", { namespace: 'a' }, "This is HAMi's own namespace"],
-  ['a namespace that the webhook skips', { webhook: { excludedNamespaces: ['a'] } }, 'The webhook skips this namespace'],
+  [
+    'a namespace that the webhook skips',
+    { webhook: { excludedNamespaces: ['a'] } },
+    'The webhook skips this namespace',
+  ],
 ])('warns of a quota in %s', (_, more, warning) => {
   expect(fromProps(withQuota({ 'nvidia.com/gpumem': 1 }, more) as HamiProps).told).toContain(warning);
 });
@@ -58,7 +62,8 @@ test('values give quotas in the keys that HAMi counts, which the checks accept',
 });
 
 test('an error in values names the line', async () => {
-  const values = 'tenants:\n  namespaceSelector: { matchLabels: { a: b } }\n  quotas:\n    a:\n      nvidia.com/gpu: 1\n';
+  const values =
+    'tenants:\n  namespaceSelector: { matchLabels: { a: b } }\n  quotas:\n    a:\n      nvidia.com/gpu: 1\n';
   expect(await refusal(values)).toMatch(/1\.yaml:5: tenants\.quotas\.a\["nvidia.com\/gpu"\]: HAMi counts only/);
 });
 

@@ -20,7 +20,7 @@ test('an image that predates the flags is refused by name', async () => {
 test('labels reach both Services', async () => {
   const install = await set('scheduler.service.labels.a=b', 'devicePlugin.service.labels.a=b');
   const services = ['hami-scheduler', 'hami-device-plugin-monitor'].map((name) => install.find('Service', name));
- expect(services.map(({ metadata, spec }) => [metadata.labels.a, spec.type])).toEqual(
+  expect(services.map(({ metadata, spec }) => [metadata.labels.a, spec.type])).toEqual(
     Array(2).fill(['b', 'ClusterIP']),
   );
 });

@@ -39,8 +39,7 @@ function namesOf(nodes: readonly Resource[]): string {
 function fixMockPlugin(nodes: readonly Resource[], { vendor, memoryUnit }: Device): string {
   const totals = nodes.map((node) => cardsOf(node).reduce((sum, { memory }) => sum + memory, 0));
   const needed = Math.ceil(Math.max(0, ...totals) / MAX_MOCK_DEVICES);
-  if (vendor !== 'nvidia' || needed <= memoryUnit)
-    return "The mock plugin offers it. Read that plugin's log there.";
+  if (vendor !== 'nvidia' || needed <= memoryUnit) return "The mock plugin offers it. Read that plugin's log there.";
   return (
     `The mock plugin's list of ${Math.max(...totals).toLocaleString('en-US')} MiB exceeds the kubelet's 4 MB message. ` +
     `Set devices.nvidia.memoryFactor to ${needed} or more, and divide the pods' memory requests by it. ` +

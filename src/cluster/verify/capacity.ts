@@ -44,9 +44,17 @@ async function offersResources(snapshot: Snapshot, plugin: DevicePlugin, hasMock
   const holds = ({ config }: Device, node: Resource): boolean =>
     vendor === 'nvidia' || ascendChipsOf(node).has(config.get('commonWord').text ?? '');
   const fault = devices
-    .map((device) => zeroCapacityFault(nodes.filter((node) => holds(device, node)), device, hasMock))
+    .map((device) =>
+      zeroCapacityFault(
+        nodes.filter((node) => holds(device, node)),
+        device,
+        hasMock,
+      ),
+    )
     .find(Boolean);
-  return fault ? failedWith(fault) : passed(`No resource of HAMi's is at 0 on ${count(nodes.length, `${deviceNoun} node`)}.`);
+  return fault
+    ? failedWith(fault)
+    : passed(`No resource of HAMi's is at 0 on ${count(nodes.length, `${deviceNoun} node`)}.`);
 }
 
 /** For an install whose devices come from a vendor's own plugin, or whose plugin was deleted. */

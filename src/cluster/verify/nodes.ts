@@ -23,7 +23,9 @@ export function checkNodes(snapshot: Snapshot): Promise<Check>[] {
 async function selectsNodes(snapshot: Snapshot, plugin: DevicePlugin): Promise<Verdict> {
   const nodes = await pluginNodes(snapshot, plugin);
   const selector = plugin.workload.nodeSelectors.map(formatSelector).join(' or ');
-  const tainted = nodes.filter((node) => node.untoleratedTaint).map((node) => `${node.name} (${node.untoleratedTaint})`);
+  const tainted = nodes
+    .filter((node) => node.untoleratedTaint)
+    .map((node) => `${node.name} (${node.untoleratedTaint})`);
   if (nodes.length === 0) {
     return failed(`No node matches ${selector}. Label the ${plugin.deviceNoun} nodes, or change the selector.`);
   }

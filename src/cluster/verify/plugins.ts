@@ -65,7 +65,9 @@ export function devicesOf({ index, install }: Snapshot): readonly Device[] {
 }
 
 export function ascendChipsKnownTo(snapshot: Snapshot): string[] {
-  return devicesOf(snapshot).flatMap(({ vendor, config }) => (vendor === 'vnpus' && config.get('commonWord').text) || []);
+  return devicesOf(snapshot).flatMap(
+    ({ vendor, config }) => (vendor === 'vnpus' && config.get('commonWord').text) || [],
+  );
 }
 
 /** Runs a probe for each of the install's plugins. */

@@ -98,7 +98,11 @@ async function tryAsPlugin({ snapshot, plugin, node }: Scene, { place, body }: A
   const write = place.name
     ? ({ method: 'PATCH', contentType: 'application/merge-patch+json' } as const)
     : ({ method: 'POST' } as const);
-  const reply = await snapshot.cluster.dryRun(place, { ...write, body, as: { account: plugin.workload.account, node } });
+  const reply = await snapshot.cluster.dryRun(place, {
+    ...write,
+    body,
+    as: { account: plugin.workload.account, node },
+  });
   const [, identity] = /cannot impersonate resource "([^"]+)"/.exec(reply.message) ?? [];
   if (identity) throw new ForbiddenError(`impersonate ${identity}`);
   return reply;
@@ -131,8 +135,7 @@ async function forbids(scene: Scene, attempt: Attempt): Promise<Verdict> {
   const [, policy, words = ''] =
     /ValidatingAdmissionPolicy '([^']+)'.*? denied request: (.*)/.exec(reply.message) ?? [];
   const isOwn =
-    snapshot.unlisted.has('ValidatingAdmissionPolicy') ||
-    policies.some(({ resource }) => resource.name === policy);
+    snapshot.unlisted.has('ValidatingAdmissionPolicy') || policies.some(({ resource }) => resource.name === policy);
   if (!policy || !isOwn) return notTried(`Something other than the plugin's policies refused first: ${reply.message}.`);
   // A policy that cannot be evaluated denies everything, which is no proof that it judges.
   if (/^(expression '|compilation error|failed to configure)/.test(words)) {

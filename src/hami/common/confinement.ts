@@ -30,7 +30,12 @@ export function confine(objects: Objects, identity: Identity, name: string, writ
 }
 
 /** Holds a ServiceAccount that serves the whole cluster to these policies, unless the install has none. */
-export function confineController(objects: Objects, identity: Identity, name: string, policies: readonly Policy[]): void {
+export function confineController(
+  objects: Objects,
+  identity: Identity,
+  name: string,
+  policies: readonly Policy[],
+): void {
   const { platform, namespace } = objects.installation;
   if (platform.policyMode === undefined) return;
   const scope = new Construct(objects.scope, 'Policy');

@@ -5,7 +5,9 @@ import { unique } from '../../util/data';
 import { COMPONENT_LABELS, Names } from '../names';
 
 export type NodeAffinity = NonNullable<Affinity['nodeAffinity']>;
-export type PodTerm = NonNullable<NonNullable<Affinity['podAntiAffinity']>['preferredDuringSchedulingIgnoredDuringExecution']>[number];
+export type PodTerm = NonNullable<
+  NonNullable<Affinity['podAntiAffinity']>['preferredDuringSchedulingIgnoredDuringExecution']
+>[number];
 
 /** Avoiding these would send the pods to nodes that cannot run their images. */
 export const PLATFORM_LABELS = '^(beta[.])?kubernetes[.]io/(os|arch)$';
@@ -21,7 +23,10 @@ export function awayFromNodes(selectors: readonly StringMap[]): NodeAffinity | u
   );
   const terms = unique(labels).map((label) => {
     const [key = '', value = ''] = label.split('=');
-    return { weight: PLACEMENT_WEIGHT, preference: { matchExpressions: [{ key, operator: 'NotIn' as const, values: [value] }] } };
+    return {
+      weight: PLACEMENT_WEIGHT,
+      preference: { matchExpressions: [{ key, operator: 'NotIn' as const, values: [value] }] },
+    };
   });
   return terms.length > 0 ? { preferredDuringSchedulingIgnoredDuringExecution: terms } : undefined;
 }

@@ -136,7 +136,7 @@ function checkSecurityContexts(context: Context): void {
   context.report.warn(
     'unprivileged-plugin',
     'devicePlugin.securityContext',
-    "The plugin has been reported to fail without privileged: true. Try this on one node first.",
+    'The plugin has been reported to fail without privileged: true. Try this on one node first.',
   );
 }
 

@@ -14,7 +14,10 @@ export interface ScrapedService {
 }
 
 /** Has Prometheus scrape a component's Service, if ServiceMonitors are on. */
-export function addServiceMonitor(objects: Objects, { name, port, isNodeAgent, scrapedPods = {} }: ScrapedService): void {
+export function addServiceMonitor(
+  objects: Objects,
+  { name, port, isNodeAgent, scrapedPods = {} }: ScrapedService,
+): void {
   const { serviceMonitors } = objects.installation.monitoring;
   if (!serviceMonitors) return;
   const { labels, interval, honorLabels, labelsAgents } = serviceMonitors;

@@ -27,7 +27,12 @@ const PREEMPTION: readonly Requests[] = [
 const TARGET: Cel = `(request.resource.resource == 'nodes' ? ${text`Node ${'request.name'}`} : ${text`pod ${'request.namespace'}/${'request.name'}`})`;
 
 function statusKeeps(variable: string, changed: Cel, kept: readonly string[], attempt: (name: Cel) => Cel): Check {
-  return noneOf(variable, `has(request.subResource) ? (${changed}).filter(k, k in ${listOf(kept)}) : []`, attempt, remedy);
+  return noneOf(
+    variable,
+    `has(request.subResource) ? (${changed}).filter(k, k in ${listOf(kept)}) : []`,
+    attempt,
+    remedy,
+  );
 }
 
 const updates: Policy = {
@@ -43,7 +48,12 @@ const updates: Policy = {
     { ...sameSpec(TARGET), remedy },
     { ...onlyFields('metadata', ['labels', 'annotations'], TARGET), remedy },
     onlyListed('label', 'variables.labels', HAMI_LABELS, TARGET, remedy),
-    statusKeeps('statusFields', changedFields('status'), OTHERS_STATUS, (field) => text`change status.${field} of ${TARGET}`),
+    statusKeeps(
+      'statusFields',
+      changedFields('status'),
+      OTHERS_STATUS,
+      (field) => text`change status.${field} of ${TARGET}`,
+    ),
     statusKeeps(
       'conditionTypes',
       'variables.conditions.map(c, c.type)',

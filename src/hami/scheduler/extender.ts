@@ -70,7 +70,11 @@ export function extenderContainer(installation: Installation): ContainerSpec {
     securityContext: {
       ...RESTRICTED_CONTAINER,
       readOnlyRootFilesystem: true,
-      ...(needsRoot && { runAsNonRoot: false, runAsUser: 0, capabilities: { drop: ['ALL'], add: ['NET_BIND_SERVICE'] } }),
+      ...(needsRoot && {
+        runAsNonRoot: false,
+        runAsUser: 0,
+        capabilities: { drop: ['ALL'], add: ['NET_BIND_SERVICE'] },
+      }),
     },
     volumeMounts: [DEVICE_CONFIG_MOUNT, ...(tls ? [TLS_MOUNT] : [])],
     readinessProbe: { ...probe('/readyz'), periodSeconds: 2, failureThreshold: 6 },
@@ -78,6 +82,8 @@ export function extenderContainer(installation: Installation): ContainerSpec {
       ? { ...probe('/healthz'), initialDelaySeconds: 10, periodSeconds: 10, failureThreshold: 3 }
       : undefined,
     // Without an election, a pod that lingered would hand out GPUs beside its successor.
-    lifecycle: scheduler.leaderElection ? { preStop: { exec: { command: ['sleep', String(LINGER_SECONDS)] } } } : undefined,
+    lifecycle: scheduler.leaderElection
+      ? { preStop: { exec: { command: ['sleep', String(LINGER_SECONDS)] } } }
+      : undefined,
   });
 }

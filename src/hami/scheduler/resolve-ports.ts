@@ -43,4 +43,3 @@ export function resolveListeners(
   }
   return { port, extenderPort: separate ? extenderPort : port, metrics, privilegedPort };
 }
-

@@ -66,7 +66,10 @@ export function resolveScheduler(context: Context): Scheduler {
     // A scheduler outside the pod needs this listener moved, and then nothing of ours dials it.
     ...(kubeScheduler && { '--extender-bind': 'scheduler.extenderPort' }),
   });
-  const affinity = { ...awayFromPluginPods(context.names, replication.leaderElection ? [SPREAD_REPLICAS] : []), ...settings.affinity };
+  const affinity = {
+    ...awayFromPluginPods(context.names, replication.leaderElection ? [SPREAD_REPLICAS] : []),
+    ...settings.affinity,
+  };
   const containers = [...(kubeScheduler ? [kubeScheduler] : []), extender];
   checkGpuPolicy(context);
   checkExtenderTimeout(context);

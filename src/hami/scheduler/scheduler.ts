@@ -99,7 +99,7 @@ export class Scheduler extends WorkloadConstruct<Installation> implements HamiSc
         spec: {
           replicas: scheduler.replicas,
           minReadySeconds: MIN_READY_SECONDS,
- strategy: strategy(scheduler.strategy),
+          strategy: strategy(scheduler.strategy),
           selector: { matchLabels: this.podLabels },
           template,
         },

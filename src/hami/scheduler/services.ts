@@ -13,7 +13,7 @@ export function addSchedulerService(objects: Objects<Installation>): HamiSchedul
     name: names.scheduler,
     monitorName: `${names.scheduler}-metrics-monitor`,
     // A follower reports no card, and repeats the leader's figures for pods and quotas.
- scrapedPods: LEADER_LABEL,
+    scrapedPods: LEADER_LABEL,
     selector: { ...objects.selector, ...(selectsOnlyLeader && LEADER_LABEL) },
     otherPorts: { webhook: { name: 'http', port, target: mainPortName(objects.installation), nodePort } },
     metrics: { name: 'monitor', target: 'metrics' },
@@ -25,10 +25,14 @@ export function addLeaderService(objects: Objects<Installation>): HamiScheduler[
   const { names, scheduler } = objects.installation;
   const { port, metricsPort } = scheduler.service;
   const target = mainPortName(objects.installation);
-  return addService(objects, { type: 'ClusterIP', metricsPort, labels: {}, annotations: {} }, {
-    name: names.schedulerLeader,
-    selector: { ...objects.selector, ...LEADER_LABEL },
-    otherPorts: { webhook: { name: target, port, target } },
-    metrics: { name: 'leader-metrics', target: 'metrics' },
-  });
+  return addService(
+    objects,
+    { type: 'ClusterIP', metricsPort, labels: {}, annotations: {} },
+    {
+      name: names.schedulerLeader,
+      selector: { ...objects.selector, ...LEADER_LABEL },
+      otherPorts: { webhook: { name: target, port, target } },
+      metrics: { name: 'leader-metrics', target: 'metrics' },
+    },
+  );
 }

@@ -52,8 +52,10 @@ function refuseAmounts(name: string, condition: Cel, remedy: string): Check {
 
 function rangeOf({ role, vendor, config }: DeviceResource): Range[] {
   const { memoryUnit = Number(config['memoryFactor']) || 1, sumsCores } = VENDOR_GUARDS[vendor];
-  if (role === 'count') return [{ most: MOST_DEVICES, remedy: 'It is a number of devices on one node. Write one such as 1.' }];
-  if (role === 'cores' && sumsCores) return [{ most: MOST_DEVICES * 100, remedy: 'Write the cores of one card, up to 100.' }];
+  if (role === 'count')
+    return [{ most: MOST_DEVICES, remedy: 'It is a number of devices on one node. Write one such as 1.' }];
+  if (role === 'cores' && sumsCores)
+    return [{ most: MOST_DEVICES * 100, remedy: 'Write the cores of one card, up to 100.' }];
   if (role !== 'memory') return [{ most: 100, remedy: 'It is a percentage of each card. Write a number up to 100.' }];
   if (memoryUnit === 'any') return [];
   const unit = memoryUnit === 1 ? 'MiB' : `units of ${memoryUnit} MiB`;

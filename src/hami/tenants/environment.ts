@@ -21,7 +21,12 @@ export function environmentChecks({ devices }: Installation, { resources, refuse
     return sharedVariables ? [`${isListed('e.name', sharedVariables)} && ${asksFor(namesOf(resources, vendor))}`] : [];
   });
   const switches = devices.nvidia ? harmlessSwitches(devices.nvidia.gpuCorePolicy) : {};
-  const guarded = [...listed('visibility'), ...listed('limits'), ...listed('sharedVariables'), ...Object.keys(switches)];
+  const guarded = [
+    ...listed('visibility'),
+    ...listed('limits'),
+    ...listed('sharedVariables'),
+    ...Object.keys(switches),
+  ];
   return [
     refuseVariables(
       'visibleDevices',

@@ -95,7 +95,9 @@ function overrideChecks({ devices }: Installation): Check[] {
 
 function bookingCheck({ scheduler, agents, namespace }: Installation, tenants: Tenants): Check {
   const own = [scheduler.account.name, scheduler.pluginAccountName, ...agents.map(({ account }) => account.name)];
-  const trusted = unique([...own.map((name) => ({ name, namespace })), ...tenants.trustedServiceAccounts].map(userNameOf));
+  const trusted = unique(
+    [...own.map((name) => ({ name, namespace })), ...tenants.trustedServiceAccounts].map(userNameOf),
+  );
   const ofVendors = tenants.resources.flatMap(({ vendor, config }) => [
     ...(VENDOR_GUARDS[vendor].bookings ?? []),
     ...when(vendor === 'ascend', `huawei.com/${String(config['commonWord'])}`),

@@ -19,7 +19,9 @@ export function mountChecks({ devices }: Installation, { resources, libraryFolde
     return when(paths.length > 0, { hasDevice: asksFor(namesOf(resources, vendor)), paths });
   });
   const overLibraries = (own: Cel): Cel =>
-    libraries.map(({ hasDevice, paths }) => `(${hasDevice} ? ${own}.filter(p, ${mayLeadInto(paths)}) : [])`).join(' + ');
+    libraries
+      .map(({ hasDevice, paths }) => `(${hasDevice} ? ${own}.filter(p, ${mayLeadInto(paths)}) : [])`)
+      .join(' + ');
   const remedy = 'HAMi\'s limits depend on what is there. Write another path, without "..".';
   return [
     ...when(

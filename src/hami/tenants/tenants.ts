@@ -19,7 +19,10 @@ export function addTenants(objects: Objects<Installation>, tenants: Tenants): vo
   // HAMi's own pods opt out of the webhook, and its plugin sees every card.
   const namespaceSelector: LabelSelector = {
     matchLabels: unlessEmpty(matchLabels),
-    matchExpressions: [...matchExpressions, { key: 'kubernetes.io/metadata.name', operator: 'NotIn', values: [namespace] }],
+    matchExpressions: [
+      ...matchExpressions,
+      { key: 'kubernetes.io/metadata.name', operator: 'NotIn', values: [namespace] },
+    ],
   };
   const props = { name: `${names.prefix}-tenant`, mode: tenants.mode, labels: objects.labels };
   for (const policy of [podsPolicy(installation, tenants), metadataPolicy(installation, tenants)]) {

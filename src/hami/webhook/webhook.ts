@@ -104,7 +104,7 @@ export function addWebhook(objects: Objects<Installation>, webhook: Webhook, ser
         ),
         entry(`other.${MAIN_ENTRY}`, 'Ignore', release.webhookOperations, [
           { name: 'anything-else', expression: `!(${accelerator})` },
- ...(release.webhookOperations.includes('UPDATE') ? [NOT_A_HARMLESS_UPDATE] : []),
+          ...(release.webhookOperations.includes('UPDATE') ? [NOT_A_HARMLESS_UPDATE] : []),
         ]),
       ]
     : [entry(MAIN_ENTRY, webhook.failurePolicy, release.webhookOperations, [])];

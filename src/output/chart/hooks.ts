@@ -17,7 +17,8 @@ export function asHookIfCertgen(object: KubeObject, names: Names): KubeObject {
   if (!isJob && !isRight && !isPolicy) return object;
 
   const { spec } = object as { spec?: { template: { spec: { containers: { name: string }[] } } } };
-  const task = isJob && spec?.template.spec.containers.some((container) => container.name === 'create') ? 'create' : 'patch';
+  const task =
+    isJob && spec?.template.spec.containers.some((container) => container.name === 'create') ? 'create' : 'patch';
   // Argo CD ignores all of a chart's Helm hooks if it finds one of its own.
   const kept = Object.entries(annotations).filter(([key]) => !key.startsWith('argocd.argoproj.io/hook'));
   const hook = {

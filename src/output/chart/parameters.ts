@@ -88,7 +88,10 @@ export class Parameters {
   /** The scheduler and the Jobs avoid the nodes that the plugins select at install time. */
   private awayFromAgents(): NodeAffinity {
     const keys = this.real.agents.map(({ pod }) => keyOf(pod.path, 'nodeSelector'));
-    const term = { preference: { matchExpressions: [{ key: this.placeholders.token(), operator: 'Exists' as const }] }, weight: 1 };
+    const term = {
+      preference: { matchExpressions: [{ key: this.placeholders.token(), operator: 'Exists' as const }] },
+      weight: 1,
+    };
     const json = call('awayFromNodes', `(${['list', ...keys.map((key) => `.Values.${key}`)].join(' ')})`);
     const slot = { key: keys.join(', '), json, optional: true, replaceable: true };
     return this.placeholders.field({ preferredDuringSchedulingIgnoredDuringExecution: [term] }, slot);

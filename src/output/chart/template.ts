@@ -27,7 +27,9 @@ export class TemplateWriter {
 
   /** The keys of values whose field is no longer in the objects as the constructs made it. */
   get unusedKeys(): string[] {
-    return [...this.placeholders.fields.values()].filter((slot) => !this.used.has(slot) && !slot.replaceable).map(({ key }) => key);
+    return [...this.placeholders.fields.values()]
+      .filter((slot) => !this.used.has(slot) && !slot.replaceable)
+      .map(({ key }) => key);
   }
 
   write(object: KubeObject): string {

@@ -33,7 +33,10 @@ export const pluginProps = rules(
       namespace: is.dnsLabel,
       image,
       serviceAccount,
-      deviceClass: z.union([is.boolean, deviceClass, z.array(deviceClass)], 'true, { name, selectors } or a list of those'),
+      deviceClass: z.union(
+        [is.boolean, deviceClass, z.array(deviceClass)],
+        'true, { name, selectors } or a list of those',
+      ),
       initContainers: z.array(initContainer),
       extraContainers: z.array(extraContainer),
       kubeletRoot: path,
@@ -58,9 +61,14 @@ export function selectorOf({ name }: PluginProps): Record<string, string> {
 
 /** The classes with their defaults. `true` stands for one class for each driver. */
 export function deviceClassesOf({ deviceClass, driverName: drivers }: PluginProps): Required<DraDeviceClass>[] {
-  const given: DraDeviceClass[] = deviceClass === true ? drivers.map((driverName) => ({ driverName })) : [deviceClass || []].flat();
+  const given: DraDeviceClass[] =
+    deviceClass === true ? drivers.map((driverName) => ({ driverName })) : [deviceClass || []].flat();
   const onlyDriver = (drivers.length === 1 && drivers[0]) || '';
-  return given.map(({ driverName = onlyDriver, name = driverName, selectors = [] }) => ({ driverName, name, selectors }));
+  return given.map(({ driverName = onlyDriver, name = driverName, selectors = [] }) => ({
+    driverName,
+    name,
+    selectors,
+  }));
 }
 
 function checkIdentity(props: PluginProps, refuse: Refuse): void {

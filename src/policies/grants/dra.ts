@@ -26,7 +26,8 @@ export interface DeviceStatusGrantProps extends GrantProps {
 }
 
 type ValidGrant = NamedProps & { subjects: readonly PlainSubject[] };
-type ValidDeviceStatusGrant = ValidGrant & Pick<DeviceStatusGrantProps, 'nodes' | 'namespace'> & { driverName: readonly string[] };
+type ValidDeviceStatusGrant = ValidGrant &
+  Pick<DeviceStatusGrantProps, 'nodes' | 'namespace'> & { driverName: readonly string[] };
 
 const grantFields = { ...namedFields, subjects: is.nonEmptyList(subject) };
 const GRANT = is.object<ValidGrant>(grantFields, ['name', 'subjects']);

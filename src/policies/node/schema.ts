@@ -34,7 +34,10 @@ const customResource = rule(
         `an API group such as "example.com", other than ${GROUPS_WITH_PROPS.join(' and ')}`,
       ),
       resource: is.dnsLabel,
-      name: is.text(/^[-.a-z0-9]*\{node\}[-.a-z0-9]*$/, 'a name with "{node}" in it once, such as "features-for-{node}"'),
+      name: is.text(
+        /^[-.a-z0-9]*\{node\}[-.a-z0-9]*$/,
+        'a name with "{node}" in it once, such as "features-for-{node}"',
+      ),
       label: is.labelKey,
       field: is.text(
         new RegExp(whole(`${FIELD}(\\[\\]\\.${FIELD})?`)),
@@ -73,7 +76,10 @@ export const agentFields: Fields<Writes.NodeAgentWrites & Pick<NamedProps, 'labe
 };
 
 /** Each custom resource gets a policy that is named after it. */
-export function checkCustomResources({ name, customResources = [] }: Writes.NodeAgentWrites & NamedProps, refuse: Refuse): void {
+export function checkCustomResources(
+  { name, customResources = [] }: Writes.NodeAgentWrites & NamedProps,
+  refuse: Refuse,
+): void {
   customResources.map(customResourceSuffix).forEach((suffix, index, all) => {
     const path = ['customResources', index];
     if (all.indexOf(suffix) < index) refuse(path, 'This resource is listed twice. Put all of its ties in one entry.');

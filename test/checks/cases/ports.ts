@@ -65,9 +65,13 @@ export const PORTS: Cases = {
       /nearest is Deployment .*instance is hami/,
       (r) => (r.service.spec.selector['app.kubernetes.io/instance'] = 'other'),
     ),
-    error('pods that never get the leader label', /scheduler-role is not set/, (r) => [r.service.spec.selector, r.find('Service', 'hami-scheduler-leader').spec.selector, r.deployment.spec.selector.matchLabels, r.template(EXTENDER).metadata.labels].forEach(
-        (labels) => (labels['app.kubernetes.io/component'] = 'scheduler'),
-      ),
+    error('pods that never get the leader label', /scheduler-role is not set/, (r) =>
+      [
+        r.service.spec.selector,
+        r.find('Service', 'hami-scheduler-leader').spec.selector,
+        r.deployment.spec.selector.matchLabels,
+        r.template(EXTENDER).metadata.labels,
+      ].forEach((labels) => (labels['app.kubernetes.io/component'] = 'scheduler')),
     ),
     error(
       'a workload that misses its template',

@@ -141,7 +141,10 @@ describe.each(['1.29.4', '1.30.3', '1.34.3'])('Kubernetes %s', (kubeVersion) => 
     };
     await plane.must('POST', '/api/v1/namespaces/scheduling/pods', podOf(install, PLUGIN, 'plugin', 'with-plugin'));
     for (const [name, labels] of Object.entries({ labelled: { gpu: 'on' }, 'with-plugin': {} })) {
-      await plane.must('POST', '/api/v1/nodes', { metadata: { name, labels: { ...hostname(name), ...labels } }, ...large });
+      await plane.must('POST', '/api/v1/nodes', {
+        metadata: { name, labels: { ...hostname(name), ...labels } },
+        ...large,
+      });
       expect(await placedOn('patch', `only-${name}`, [name])).toBe(name);
       expect(await placedOn('create', `not-${name}`, [name, 'system-1'])).toBe('system-1');
     }

@@ -35,7 +35,9 @@ export async function expectSizeLimitsToAgree(plane: ControlPlane): Promise<void
   for (const [limit, make] of Object.entries(OVER_THE_LIMIT)) {
     for (const extra of [0, 1]) {
       const object = make(extra);
-      const found = checkManifests([object]).some(({ rule, severity }) => rule === 'size-limit' && severity === 'error');
+      const found = checkManifests([object]).some(
+        ({ rule, severity }) => rule === 'size-limit' && severity === 'error',
+      );
       const refused = (await refusalOf(plane, object)) !== undefined;
       expect({ limit, found, refused }).toEqual({ limit, found: extra > 0, refused: extra > 0 });
     }

@@ -41,7 +41,9 @@ export function ascendSuite(live: Live, hami: RunningHami) {
         { name: 'npu-1', gpus: 4, plugin: 'ascend' },
       ]);
       expect(linesOf(report, 'registered-gpus')[1]).toBe('passed: npu-1 has 4 NPUs.');
-      expect(linesOf(report, 'gpu-pod')[1]).toMatch(/asks for huawei\.com\/Ascend\S+ gets the scheduler hami-scheduler/);
+      expect(linesOf(report, 'gpu-pod')[1]).toMatch(
+        /asks for huawei\.com\/Ascend\S+ gets the scheduler hami-scheduler/,
+      );
       expect(linesOf(report, 'rights').join()).toContain(`hami/${PLUGIN}: It may make`);
     });
   });
@@ -51,7 +53,10 @@ export function ascendSuite(live: Live, hami: RunningHami) {
       'a node that has not registered, and a policy that only warns',
       async () => {
         await edit(NODE, ({ metadata }) => delete metadata.annotations[REGISTER]);
-        await edit(policy('validatingadmissionpolicybindings', 'own-pods'), ({ spec }) => (spec.validationActions = ['Warn']));
+        await edit(
+          policy('validatingadmissionpolicybindings', 'own-pods'),
+          ({ spec }) => (spec.validationActions = ['Warn']),
+        );
       },
       { 'registered-gpus': /No NPUs are registered on npu-1/, 'policy-guards-pods': /Ascend plugin .* only warns/ },
     ],

@@ -17,7 +17,10 @@ import {
   Table,
 } from '../support/writes';
 
-const binding = (metadata = {}) => ({ metadata: { name: 'pending', ...metadata }, target: { kind: 'Node', name: OWN } });
+const binding = (metadata = {}) => ({
+  metadata: { name: 'pending', ...metadata },
+  target: { kind: 'Node', name: OWN },
+});
 const podStatus = (path: string, status: object, says?: string) => strategic(patch(`${path}/status`, { status }, says));
 
 const schedulerWrites = (namespace: string): Table => ({
@@ -27,7 +30,10 @@ const schedulerWrites = (namespace: string): Table => ({
   "Cambricon's lock": patch(OTHER_NODE, annotations({ 'cambricon.com/dsmlu.lock': '2026-01-01T00:00:00Z' })),
   'a Node label of a later release': patch(OTHER_NODE, labels({ 'hami.io/not-yet-invented': 'a' })),
   allocate: patch(PENDING_POD, {
-    metadata: { annotations: { 'hami.io/vgpu-node': OWN, 'hami.io/vgpu-devices-allocated': ';' }, labels: { 'hami.io/vgpu-node': OWN } },
+    metadata: {
+      annotations: { 'hami.io/vgpu-node': OWN, 'hami.io/vgpu-devices-allocated': ';' },
+      labels: { 'hami.io/vgpu-node': OWN },
+    },
   }),
   "other vendors' annotations": patch(
     PENDING_POD,
@@ -46,7 +52,9 @@ const schedulerWrites = (namespace: string): Table => ({
   preempt: remove(OTHER_POD),
   event: post(`${TENANT}/events`, event({ kind: 'Pod', namespace: 'tenant', name: 'pending' })),
   lease: post(`/apis/coordination.k8s.io/v1/namespaces/${namespace}/leases`, { metadata: { name: 'hami-scheduler' } }),
-  'bind a volume': patch('/api/v1/persistentvolumes/disk', { spec: { claimRef: { namespace: 'tenant', name: 'disk' } } }),
+  'bind a volume': patch('/api/v1/persistentvolumes/disk', {
+    spec: { claimRef: { namespace: 'tenant', name: 'disk' } },
+  }),
   "select a claim's node": patch(
     `${TENANT}/persistentvolumeclaims/disk`,
     annotations({ 'volume.kubernetes.io/selected-node': OWN }),
@@ -56,16 +64,36 @@ const schedulerWrites = (namespace: string): Table => ({
 /** Its own RBAC allows each of these. */
 const SCHEDULER_ABUSES: Table = {
   'image of a pod': strategic(
-    patch(OTHER_POD, { spec: { containers: [{ name: 'main', image: 'example.com/x:1' }] } }, 'change the spec of pod tenant/other'),
+    patch(
+      OTHER_POD,
+      { spec: { containers: [{ name: 'main', image: 'example.com/x:1' }] } },
+      'change the spec of pod tenant/other',
+    ),
   ),
   'deadline of a pod': patch(OTHER_POD, { spec: { activeDeadlineSeconds: 1 } }, 'change the spec of pod'),
   'label of a pod': patch(OTHER_POD, labels({ app: 'db' }), 'change the label app of pod tenant/other'),
   'label of a pod, through status': patch(`${OTHER_POD}/status`, labels({ app: 'db' }), 'change the label app of'),
-  'label of a pod, through a binding': post(`${PENDING_POD}/binding`, binding({ labels: { app: 'db' } }), 'set the label app'),
-  'label of a pod, by the old route': post(`${TENANT}/bindings`, binding({ labels: { app: 'db' } }), 'set the label app'),
-  'look-alike label': patch(OTHER_POD, labels({ 'hami.io.example.com/a': 'b' }), 'change the label hami.io.example.com/a'),
+  'label of a pod, through a binding': post(
+    `${PENDING_POD}/binding`,
+    binding({ labels: { app: 'db' } }),
+    'set the label app',
+  ),
+  'label of a pod, by the old route': post(
+    `${TENANT}/bindings`,
+    binding({ labels: { app: 'db' } }),
+    'set the label app',
+  ),
+  'look-alike label': patch(
+    OTHER_POD,
+    labels({ 'hami.io.example.com/a': 'b' }),
+    'change the label hami.io.example.com/a',
+  ),
   'finalizer of a pod': patch(OTHER_POD, { metadata: { finalizers: ['example.com/hold'] } }, 'metadata.finalizers'),
-  'address of a pod': podStatus(OTHER_POD, { podIP: '127.0.0.2', podIPs: [{ ip: '127.0.0.2' }] }, 'change status.podIP'),
+  'address of a pod': podStatus(
+    OTHER_POD,
+    { podIP: '127.0.0.2', podIPs: [{ ip: '127.0.0.2' }] },
+    'change status.podIP',
+  ),
   'phase of a pod': podStatus(OTHER_POD, { phase: 'Failed' }, 'change status.phase of'),
   'readiness of a pod': podStatus(OTHER_POD, condition('Ready', 'True').status, 'change the condition Ready of'),
   'claims of a pod': podStatus(
@@ -75,7 +103,11 @@ const SCHEDULER_ABUSES: Table = {
   ),
   'remove a taint': patch(OTHER_NODE, { spec: { taints: null } }, `change the spec of Node ${OTHER}`),
   cordon: patch(OTHER_NODE, { spec: { unschedulable: true } }, `change the spec of Node ${OTHER}`),
-  'restricted label': patch(OTHER_NODE, labels({ [RESTRICTED_LABEL]: 'b' }), `change the label ${RESTRICTED_LABEL} of Node`),
+  'restricted label': patch(
+    OTHER_NODE,
+    labels({ [RESTRICTED_LABEL]: 'b' }),
+    `change the label ${RESTRICTED_LABEL} of Node`,
+  ),
   'remove a label': patch(OTHER_NODE, labels({ 'example.com/team': null }), 'change the label example.com/team of'),
   'owner of a Node': patch(
     OTHER_NODE,
@@ -104,11 +136,18 @@ const WEBHOOKS = '/apis/admissionregistration.k8s.io/v1/mutatingwebhookconfigura
 
 async function certgenTables({ plane }: Cluster, namespace: string) {
   const [secrets, own] = [`/api/v1/namespaces/${namespace}/secrets`, `${namespace}-hami-scheduler-tls`];
-  const secret = (name: string, more = {}) => ({ metadata: { name }, data: { ca: 'YQ==', 'tls.crt': 'YQ==', 'tls.key': 'YQ==' }, ...more });
+  const secret = (name: string, more = {}) => ({
+    metadata: { name },
+    data: { ca: 'YQ==', 'tls.crt': 'YQ==', 'tls.key': 'YQ==' },
+    ...more,
+  });
   const name = `${namespace}-hami-webhook`;
   const stored = await plane.must('GET', `${WEBHOOKS}/${name}`);
   /** certgen puts the whole configuration back, with the CA in each entry. */
-  const update = (edit: (configuration: any) => void, says = `change more than caBundle in mutatingwebhookconfigurations ${name}`) => {
+  const update = (
+    edit: (configuration: any) => void,
+    says = `change more than caBundle in mutatingwebhookconfigurations ${name}`,
+  ) => {
     const configuration = structuredClone(stored);
     for (const { clientConfig } of configuration.webhooks) clientConfig.caBundle = 'YQ==';
     edit(configuration);
@@ -117,10 +156,17 @@ async function certgenTables({ plane }: Cluster, namespace: string) {
   const writes: Table = { 'create its Secret': post(secrets, secret(own)), 'give the CA': update(() => {}) };
   const abuses: Table = {
     'another Secret': post(secrets, secret('other'), 'create secrets other'),
-    'bootstrap token': post(secrets, secret('bootstrap-token-abcdef', { type: 'bootstrap.kubernetes.io/token' }), 'create secrets'),
+    'bootstrap token': post(
+      secrets,
+      secret('bootstrap-token-abcdef', { type: 'bootstrap.kubernetes.io/token' }),
+      'create secrets',
+    ),
     'ServiceAccount token under its own name': post(
       secrets,
-      { metadata: { name: own, annotations: { 'kubernetes.io/service-account.name': 'default' } }, type: 'kubernetes.io/service-account-token' },
+      {
+        metadata: { name: own, annotations: { 'kubernetes.io/service-account.name': 'default' } },
+        type: 'kubernetes.io/service-account-token',
+      },
       'create a Secret of the type kubernetes.io/service-account-token',
     ),
     'another URL': update(({ webhooks }) => (webhooks[0].clientConfig = { url: 'https://127.0.0.1:1/' })),
@@ -147,7 +193,10 @@ export function hamiControllersSuite(cluster: Cluster) {
 
   /** The ServiceAccount is read from the workload, so a policy that names another one fails these tests. */
   async function identityOf(namespace: string, workloads: string) {
-    const { items } = await cluster.plane.must('GET', `/apis/${workloads.replace('/', `/v1/namespaces/${namespace}/`)}`);
+    const { items } = await cluster.plane.must(
+      'GET',
+      `/apis/${workloads.replace('/', `/v1/namespaces/${namespace}/`)}`,
+    );
     const { serviceAccountName } = items[0].spec.template.spec;
     const user = `system:serviceaccount:${namespace}:${serviceAccountName}`;
     const token = await cluster.tokenOn(OWN, namespace, serviceAccountName);
@@ -158,7 +207,10 @@ export function hamiControllersSuite(cluster: Cluster) {
     for (const [name, admissionPolicies] of Object.entries(INSTALLS)) {
       await installHami(cluster, name, { admissionPolicies, hamiVersion: '2.10.0', devicePlugin: { enabled: false } });
       await cluster.addAccount(name, 'default');
-      await cluster.plane.must('POST', `/api/v1/namespaces/${name}/pods`, { metadata: { name: 'scheduler' }, spec: podSpec() });
+      await cluster.plane.must('POST', `/api/v1/namespaces/${name}/pods`, {
+        metadata: { name: 'scheduler' },
+        spec: podSpec(),
+      });
     }
     const volume = { accessModes: ['ReadWriteOnce'], capacity: { storage: '1Gi' }, hostPath: { path: '/disk' } };
     await cluster.plane.must('POST', '/api/v1/persistentvolumes', { metadata: { name: 'disk' }, spec: volume });
@@ -173,12 +225,19 @@ export function hamiControllersSuite(cluster: Cluster) {
     [
       'the scheduler',
       'apps/deployments',
-      async (namespace: string) => ({ writes: schedulerWrites(namespace), abuses: SCHEDULER_ABUSES, widened: SCHEDULER_WIDENED }),
+      async (namespace: string) => ({
+        writes: schedulerWrites(namespace),
+        abuses: SCHEDULER_ABUSES,
+        widened: SCHEDULER_WIDENED,
+      }),
     ],
     ['certgen', 'batch/jobs', (namespace: string) => certgenTables(cluster, namespace)],
   ])('%s', (_, workloads, tablesOf) => {
     test('makes all of its own writes and no other, even as cluster-admin', async () => {
-      const [{ user, tries }, { writes, abuses, widened }] = [await identityOf('confined', workloads), await tablesOf('confined')];
+      const [{ user, tries }, { writes, abuses, widened }] = [
+        await identityOf('confined', workloads),
+        await tablesOf('confined'),
+      ];
       expectAll(await tries(writes), 'allowed');
       expectDenials(await tries(abuses), user);
       await cluster.makeClusterAdmin(user);
@@ -186,7 +245,10 @@ export function hamiControllersSuite(cluster: Cluster) {
     });
 
     test('in warn mode is warned of the others, and not of its own', async () => {
-      const [{ user, tries }, { writes, abuses, widened }] = [await identityOf('watched', workloads), await tablesOf('watched')];
+      const [{ user, tries }, { writes, abuses, widened }] = [
+        await identityOf('watched', workloads),
+        await tablesOf('watched'),
+      ];
       await cluster.makeClusterAdmin(user);
       expectAll(await tries(writes), 'allowed');
       expectAll(await tries({ ...abuses, ...widened }), 'warned');

@@ -45,9 +45,16 @@ const withMetadata = (metadata: object, says?: string) => post(PODS, pod(contain
 const mount = (mountPath: string) => ({ volumeMounts: [{ name: 'v', mountPath }] });
 const debug = (path: string, more: object, says?: string) =>
   strategic(
-    patch(`${path}/ephemeralcontainers`, { spec: { ephemeralContainers: [{ name: 'debug', image: 'a', ...more }] } }, says),
+    patch(
+      `${path}/ephemeralcontainers`,
+      { spec: { ephemeralContainers: [{ name: 'debug', image: 'a', ...more }] } },
+      says,
+    ),
   );
-const binding = (metadata: object) => ({ metadata: { name: 'unbound', ...metadata }, target: { kind: 'Node', name: OWN } });
+const binding = (metadata: object) => ({
+  metadata: { name: 'unbound', ...metadata },
+  target: { kind: 'Node', name: OWN },
+});
 const rows = <T>(items: T[], row: (item: T) => Table[string]): Table =>
   Object.fromEntries(items.map((item) => [JSON.stringify(item), row(item)]));
 
@@ -59,15 +66,26 @@ const SOUND: Table = {
   'a percentage': asking(nvidia({ gpu: 1, gpumem: 0, 'gpumem-percentage': 100 })),
   "the webhook's variables": gpuPod(env({ CUDA_TASK_PRIORITY: '1', GPU_CORE_UTILIZATION_POLICY: 'force' })),
   "the webhook's hiding of devices": plainPod(env({ NVIDIA_VISIBLE_DEVICES: 'none', ASCEND_VISIBLE_DEVICES: '' })),
-  "the webhook's sums": asking({ 'mthreads.com/vgpu': 8, 'mthreads.com/sgpu-core': 128, 'mthreads.com/sgpu-memory': 768 }),
+  "the webhook's sums": asking({
+    'mthreads.com/vgpu': 8,
+    'mthreads.com/sgpu-core': 128,
+    'mthreads.com/sgpu-memory': 768,
+  }),
   "the webhook's annotations": withMetadata({
     annotations: { 'mthreads.com/request-gpu-num': '8', 'metax-tech.com/sgpu-qos-policy': 'best-effort' },
   }),
-  'memory with a unit, where the vendor takes one': asking({ 'metax-tech.com/sgpu': 1, 'metax-tech.com/vmemory': '8Gi' }),
+  'memory with a unit, where the vendor takes one': asking({
+    'metax-tech.com/sgpu': 1,
+    'metax-tech.com/vmemory': '8Gi',
+  }),
   'harmless variables': gpuPod(env({ CUDA_VISIBLE_DEVICES: '0', CUDA_DISABLE_CONTROL: 'false', LD_AUDIT: 'a.so' })),
   envFrom: gpuPod({ envFrom: [{ configMapRef: { name: 'a' } }] }),
-  placement: withMetadata({ annotations: { 'hami.io/gpu-scheduler-policy': 'spread', 'nvidia.com/use-gputype': 'A100' } }),
-  'mounts near the library': gpuPod({ volumeMounts: ['/etc', '/usr/local/vgpu2'].flatMap((path) => mount(path).volumeMounts) }),
+  placement: withMetadata({
+    annotations: { 'hami.io/gpu-scheduler-policy': 'spread', 'nvidia.com/use-gputype': 'A100' },
+  }),
+  'mounts near the library': gpuPod({
+    volumeMounts: ['/etc', '/usr/local/vgpu2'].flatMap((path) => mount(path).volumeMounts),
+  }),
   'no GPU, with a scheduler and a node': post(PODS, pod(container({ cpu: 1 }), { schedulerName: 'a', nodeName: OWN })),
   "another plugin's device": post(PODS, pod(container({ 'example.com/fpga': '8Gi' }), { schedulerName: 'a' })),
   'gpu: 0, as charts write it': post(PODS, pod(container(nvidia({ gpu: 0 })), { schedulerName: 'a' })),
@@ -254,11 +272,12 @@ export function tenantsSuite(cluster: Cluster) {
   test('stays within the cost limit on a pod with 50 containers of 100 variables, and 2,000 annotations', async () => {
     const many = (length: number, prefix: string) =>
       Object.fromEntries(Array.from({ length }, (_, index) => [`${prefix}${index}`, 'a']));
-    const containers = Object.keys(many(50, 'c')).map((name) => container(SHARE, { name, ...env(many(100, 'SETTING_')) }));
+    const containers = Object.keys(many(50, 'c')).map((name) =>
+      container(SHARE, { name, ...env(many(100, 'SETTING_')) }),
+    );
     const big = post(PODS, pod({}, { containers }, { annotations: many(2000, 'hami.io/note-') }));
     expect((await dryRun(cluster.plane, big, token)).status).toBe(201);
   });
-
 
   test("follows the install's names, selectors and settings, here in warn mode", async () => {
     const selector = { matchLabels: { 'example.com/tenant': 'lab' } };

@@ -147,7 +147,7 @@ export function webhookSuite(cluster: Cluster) {
   });
 
   // These updates are an administrator's, which 2.11 would allow unseen. A tenant's are in test/node/rollouts.test.ts.
- test.each(['2.10.0', '2.11.0'])(
+  test.each(['2.10.0', '2.11.0'])(
     "while %s is up, it gets each new pod that its own chart's webhook would, once",
     async (hamiVersion) => {
       const { plane } = cluster;
