@@ -1,6 +1,6 @@
 // What docs/architecture.md says of the source.
 import { readdirSync, readFileSync } from 'node:fs';
-import { join, relative } from 'node:path';
+import { dirname, join, relative } from 'node:path';
 import ts from 'typescript';
 
 const SRC = join(__dirname, '../src');
@@ -9,6 +9,25 @@ const SOURCES = new Map(
     .filter((name) => name.endsWith('.ts'))
     .map((name) => [name, readFileSync(join(SRC, name), 'utf8')]),
 );
+
+test('no import leads back to its own file, type-only ones included', () => {
+  const importsOf = (name: string) =>
+    ts
+      .preProcessFile(SOURCES.get(name)!)
+      .importedFiles.filter(({ fileName }) => fileName.startsWith('.'))
+      .flatMap(({ fileName }) => ['.ts', '/index.ts'].map((ending) => join(dirname(name), fileName + ending)))
+      .filter((file) => SOURCES.has(file));
+  const done = new Set<string>();
+  const circles: string[] = [];
+  const visit = (name: string, trail: string[]) => {
+    if (trail.includes(name)) circles.push([...trail.slice(trail.indexOf(name)), name].join(' > '));
+    else if (!done.has(name)) for (const next of importsOf(name)) visit(next, [...trail, name]);
+    done.add(name);
+  };
+  for (const name of SOURCES.keys()) visit(name, []);
+  expect(importsOf('index.ts')).toContain('hami/hami.ts');
+  expect(circles).toEqual([]);
+});
 
 test('only releases.ts compares versions of HAMi in the generator', () => {
   const comparing = [...SOURCES].filter(

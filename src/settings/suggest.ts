@@ -1,20 +1,27 @@
 import { distance } from 'fastest-levenshtein';
-import { nearest } from '../util/nearest';
+import { near } from '../util/nearest';
 import type { Schema } from './schemas';
 import { fieldsOf } from './walk';
 
 const MAX_SUGGESTIONS = 2;
 
-/** The keys that someone most likely meant by an unknown one: a near spelling, or the same words one level down. */
+/** The keys that someone most likely meant by an unknown one: a near spelling, its words in a longer key, or the same words one level down. */
 export function suggestionsFor(key: string, fields: Readonly<Record<string, Schema>>): string[] {
-  const spelt = nearest(key, Object.keys(fields)) ?? '';
+  const names = Object.keys(fields);
+  const spelt = near(key, names) ?? names.find((name) => sharesAnEnd(wordsOf(name), wordsOf(key)));
   const nested = Object.entries(fields).flatMap(([outer, schema]) =>
     Object.keys(fieldsOf(schema))
       .filter((inner) => inner === key || wordsOf(`${outer}.${inner}`) === wordsOf(key))
       .map((inner) => `${outer}.${inner}`),
   );
-  const isTypo = distance(key.slice(0, 200), spelt) <= 2;
-  return isTypo || nested.length === 0 || nested.length > MAX_SUGGESTIONS ? [spelt] : nested;
+  const isTypo = spelt !== undefined && distance(key.slice(0, 200), spelt) <= 2;
+  if (!isTypo && nested.length > 0 && nested.length <= MAX_SUGGESTIONS) return nested;
+  return spelt === undefined ? [] : [spelt];
+}
+
+/** As `poolNames` ends `restrictPoolNames`, and `annotations` starts `annotationPrefixes`. */
+function sharesAnEnd(known: string, written: string): boolean {
+  return known.endsWith(`,${written}`) || written.startsWith(`${known},`);
 }
 
 /** `podAnnotations` and `pods.annotations` have the same words. */

@@ -96,7 +96,7 @@ function describe(issue: Issue, root: Schema, input: unknown): Fault[] {
       unknownKey: true,
       message: Object.hasOwn(fields, key)
         ? 'Belongs to another source. Remove it, or change the source.'
-        : `Unknown key. Did you mean "${suggestionsFor(key, fields).join('" or "')}"?`,
+        : `Unknown key. ${adviceFor(key, fields)}`,
     }));
   }
   if (issue.code === 'invalid_union') {
@@ -111,6 +111,12 @@ function describe(issue: Issue, root: Schema, input: unknown): Fault[] {
     return [{ path, message: `This key is not valid. Give ${issue.issues[0]?.message}.` }];
   if (issue.code === 'custom' && issue.params?.['sentence']) return [{ path, message: issue.message }];
   return [{ path, message: `${complaint(valueAt(input, path))} Give ${issue.message}.` }];
+}
+
+function adviceFor(key: string, fields: Readonly<Record<string, Schema>>): string {
+  const suggestions = suggestionsFor(key, fields);
+  if (suggestions.length > 0) return `Did you mean "${suggestions.join('" or "')}"?`;
+  return `Remove it, or write one of ${Object.keys(fields).sort().join(', ')}.`;
 }
 
 function complaint(value: unknown): string {

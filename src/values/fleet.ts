@@ -1,4 +1,4 @@
-import { nearest } from '../util/nearest';
+import { near } from '../util/nearest';
 import type { Notice } from '../settings/report';
 import { YamlError } from '../yaml/error';
 import { formatPath, Path } from '../util/path';
@@ -105,7 +105,8 @@ class Reader {
     }
     for (const [key, child] of node.entries) {
       if (known.includes(key) || (path.length === 0 && key.startsWith('x-') && holdsOnlyAnchors(child))) continue;
-      const fix = `Did you mean ${nearest(key, known)}? A setting of HAMi goes in a map in the list "values".`;
+      const meant = near(key, known);
+      const fix = `${meant ? `Did you mean ${meant}?` : `The fields are ${known.join(', ')}.`} A setting of HAMi goes in a map in the list "values".`;
       this.error(child, [...path, key], `Is no field of a ${path.length > 0 ? 'cluster' : 'fleet'}. ${fix}`);
     }
     return node.entries;

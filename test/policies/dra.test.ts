@@ -197,6 +197,7 @@ describe('DraKubeletPlugin', () => {
     [{ driverName: "a' || true" }, 'Give a driver name'],
     [{ image: '' }, 'image: "" is not valid. Give an image'],
     [{ poolNames: true }, 'Did you mean "restrictPoolNames"?'],
+    [{ colour: 'red' }, 'colour: Unknown key. Remove it, or write one of affinity, '],
     [{ driver: 'a.io' }, 'Did you mean "driverName"?'],
     [{ deviceClass: 'gpu' }, 'deviceClass: "gpu" is not valid. Give true, { name, selectors }'],
     [{ devicestatus: true }, 'Did you mean "deviceStatus"?'],

@@ -147,10 +147,10 @@ describe('toAllow', () => {
     );
     const binding = {
       ...findObject(objects, 'ClusterRoleBinding', 'hami-device-plugin'),
-      roleRef: { kind: 'ClusterRole', name: 'system:node' },
+      roleRef: { kind: 'ClusterRole', name: 'made-elsewhere' },
     };
     expect(failureOf(() => expect([...objects, binding]).not.toAllow(hami.devicePlugin, 'get', 'secrets'))).toMatch(
-      /Cannot tell.*system:node/,
+      /Cannot tell.*made-elsewhere/,
     );
   });
 });

@@ -48,8 +48,8 @@ export function resolveSchedulerService(context: Context, { leaderElection, repl
  * existing certificate lacks that name and is never reissued.
  */
 function carriesRefit({ settings, report, names, namespace }: Context): boolean {
-  const { enabled, numaRefit } = settings(pluginSettings);
-  if (!enabled || !numaRefit.enabled) return false;
+  const { numaRefit } = settings(pluginSettings);
+  if (!numaRefit.enabled) return false;
   if (numaRefit.endpoint && hostOf(numaRefit.endpoint).split('.')[0] === names.schedulerLeader) return false;
   if (settings(webhookSettings).enabled) {
     const endpoint = `https://${serviceHost(names.schedulerLeader, namespace)}:${settings(serviceSettings).port}`;

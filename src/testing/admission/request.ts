@@ -4,7 +4,7 @@ import type { ObjectIndex } from '../../manifest/object-index';
 import { formatAccount, parseUsername, userNameOf } from '../../manifest/rbac';
 import { Resource } from '../../manifest/resource';
 import { unique } from '../../util/data';
-import { nearest } from '../../util/nearest';
+import { didYouMean } from '../../util/nearest';
 import { AccountReference, assertResource, parseResource, ResourceName, toAccount } from '../references';
 
 export interface AdmissionRequest {
@@ -113,7 +113,10 @@ export interface Attributes extends ResourceName {
 
 export function attributesOf(request: AdmissionRequest, index: ObjectIndex): Attributes {
   const unknown = Object.keys(request).find((field) => !FIELDS.includes(field));
-  if (unknown) throw new Error(`A request has no field "${unknown}". Did you mean "${nearest(unknown, FIELDS)}"?`);
+  if (unknown) {
+    const fix = didYouMean(unknown, FIELDS) ?? `Its fields are ${FIELDS.join(', ')}.`;
+    throw new Error(`A request has no field "${unknown}". ${fix}`);
+  }
   const [object, oldObject] = (['object', 'oldObject'] as const).map((field) => read(request, field));
   const subject = object ?? oldObject;
   const operation = operationOf(request);

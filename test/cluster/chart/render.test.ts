@@ -24,7 +24,8 @@ const FIXED = [
     ],
   },
   {
-    prometheus: { enabled: true },
+    prometheus: { enabled: true, alerts: { enabled: true }, dashboard: { enabled: true } },
+    devices: { ascend: { runtimeClassName: 'ascend', plugin: { enabled: true } } },
     tenants: {
       namespaceSelector: { matchLabels: { tenant: 'true' } },
       quotas: { vision: { 'nvidia.com/gpumem': 40000 }, speech: { 'nvidia.com/gpucores': 100 } },
@@ -125,6 +126,11 @@ function installTimeValues(fixed: any) {
       ...(!fixed.scheduler?.certManager && { patch }),
     }),
     devicePlugin: some({ ...hami, monitor: some(hami), nvidiaNodeSelector: nodeSelector, tolerations }),
+    ...(fixed.devices?.ascend && {
+      devices: some({
+        ascend: some({ plugin: some({ image: image(fc.constant('v1.4.0')), resources, tolerations }) }),
+      }),
+    }),
     ...(fixed.mockDevicePlugin && {
       mockDevicePlugin: some({ image: image(fc.constant('1.0.0')), resources, nodeSelector, tolerations }),
     }),
