@@ -1,5 +1,5 @@
 // Writes imports/k8s.ts with cdk8s's importer, and imports/api-shapes.ts, from a local kube-apiserver's OpenAPI.
-import { writeFileSync } from 'node:fs';
+import { readFileSync, writeFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { groupOf, KINDS } from '../src/manifest/kinds';
 import { NEWEST } from '../test/cluster/harness/binaries';
@@ -36,6 +36,19 @@ function closure(all: Definitions): Definitions {
   return kept;
 }
 
+const FILTER = `
+function withoutUndefined(object: Record<string, any>): Record<string, any> {
+  const kept: Record<string, any> = {};
+  for (const key in object) if (object[key] !== undefined) kept[key] = object[key];
+  return kept;
+}
+`;
+
+/** The importer's own filter copies the whole object for each of its keys. */
+function withOneFilter(module: string): string {
+  return module.replace(/Object\.entries\(([\w.]+)\)\.reduce\(.*?\), \{\}\)/g, 'withoutUndefined($1)') + FILTER;
+}
+
 async function main(): Promise<void> {
   const plane = await ControlPlane.start();
   const { definitions } = await plane.must('GET', '/openapi/v2').finally(() => plane.stop());
@@ -46,6 +59,7 @@ async function main(): Promise<void> {
   internal('./lib/util').download = async (): Promise<string> => JSON.stringify({ definitions: wanted });
   const { ImportKubernetesApi } = internal('./lib/import/k8s');
   await new ImportKubernetesApi({ apiVersion: NEWEST }).import({ outdir: 'imports', targetLanguage: 'typescript' });
+  writeFileSync('imports/k8s.ts', withOneFilter(readFileSync('imports/k8s.ts', 'utf8')));
 }
 
 void main();

@@ -79,8 +79,12 @@ describe('the generated references', () => {
         : api.documentation(api.hamiProp(prop!));
       return !description || !defaultValue;
     });
-    // These two are required.
-    expect(lacking.map(([key]) => key)).toEqual(['kubeVersion', 'scheduler.tls.existingSecret']);
+    // These are required.
+    expect(lacking.map(([key]) => key)).toEqual([
+      'kubeVersion',
+      'scheduler.tls.existingSecret',
+      'tenants.namespaceSelector',
+    ]);
   });
 
   test("the values schema takes people's files, and finds their slips", () => {

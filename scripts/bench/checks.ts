@@ -1,97 +1,69 @@
-import { spawnSync } from 'node:child_process';
-import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
-import { tmpdir } from 'node:os';
+import { mkdirSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
-import { Testing } from 'cdk8s';
-import { checkManifests, Hami, KubeObject, toYaml } from '../../src';
+import { toYaml } from '../../src';
 import { writeYaml } from '../../src/yaml/write';
+import { bundleCommand, COMMAND } from '../bundle';
+import { clusterDump, installs, selectingAll, sharedAccount } from './check-inputs';
+import { MACHINE, ms, printTable, race, Workbench } from './measure';
 
-const COMMAND = join(__dirname, '../../dist/cli/cdk8s-hami.js');
-const SIZES = [1000, 10_000];
-const SLOT = 'zzslot';
-const REPORT_PEAK = "process.on('exit', () => console.error(process.resourceUsage().maxRSS));";
+const ROOT = join(__dirname, '../..');
+const FIRST_RELEASE = '30a30f9';
+const ROUNDS = 11;
+/** The exit code for findings. */
+const FOUND = 1;
 
-/** Installs that each have a name, a scheduler and nodes of their own. */
-function installs(count: number, namespace: string, prefix = 's'): KubeObject[] {
-  const chart = Testing.chart();
-  new Hami(chart, 'hami', {
-    kubeVersion: 'v1.34.3',
-    release: SLOT,
-    namespace,
-    scheduler: { name: SLOT, networkPolicy: { apiServerCidrs: ['192.0.2.0/28'] } },
-    devicePlugin: { nodeSelector: { gpu: SLOT }, numaRefit: true },
-    onNotice: () => undefined,
+/** Each shape, and the smaller of its two sizes. */
+const SHAPES: readonly [string, number, (size: number) => string][] = [
+  ['Installs of HAMi side by side', 1000, (size) => toYaml(installs(size))],
+  ['DaemonSets and bindings, on one ServiceAccount', 3600, (size) => toYaml(sharedAccount(size))],
+  ['Services and NetworkPolicies that each select every workload', 900, (size) => toYaml(selectingAll(size))],
+  ['`kubectl get all -A -o json`, by its pods', 500, (size) => JSON.stringify(clusterDump(size), undefined, 4)],
+  ['`kubectl get all -A -o yaml`, by its pods', 500, (size) => writeYaml(clusterDump(size))],
+];
+
+/** Builds the command from this repository's history, with today's dependencies. */
+function buildFirstRelease(bench: Workbench): string {
+  const folder = join(bench.folder, FIRST_RELEASE);
+  mkdirSync(folder);
+  bench.run('git', ['-C', ROOT, 'archive', '-o', `${folder}.tar`, FIRST_RELEASE]);
+  bench.run('tar', ['-xf', `${folder}.tar`, '-C', folder]);
+  symlinkSync(join(ROOT, 'node_modules'), join(folder, 'node_modules'));
+  const build = `require(${JSON.stringify(join(folder, 'scripts/bundle'))}).bundleCommand()`;
+  bench.run(join(ROOT, 'node_modules/.bin/ts-node'), ['--transpile-only', '--cwd', folder, '--eval', build]);
+  return join(folder, 'dist/cli/cdk8s-hami.js');
+}
+
+function againstFirstRelease(bench: Workbench): void {
+  const older = buildFirstRelease(bench);
+  bench.write('input', toYaml(installs(1000)));
+  const cpuTimeOf = (command: string) => (): number => bench.costOfNode([command, 'check', 'input'], FOUND).cpuMs;
+  const { now, then } = race(ROUNDS, { now: cpuTimeOf(COMMAND), then: cpuTimeOf(older) });
+  printTable(
+    ['Run', 'CPU time', `At commit ${FIRST_RELEASE}`, 'Ratio'],
+    [['`check` on 1,000 objects', ms(now), ms(then), (now / then).toFixed(2)]],
+  );
+}
+
+function growth(bench: Workbench): void {
+  const rows = SHAPES.map(([name, size, make]) => {
+    const check = (count: number): { mib: number; wallMs: number; peakMib: number } => {
+      const text = make(count);
+      bench.write('input', text);
+      return { mib: text.length / 2 ** 20, ...bench.costOfNode([COMMAND, 'check', 'input'], FOUND) };
+    };
+    const [small, large] = [check(size), check(10 * size)];
+    const sizes = [large.mib, large.peakMib].map((mib) => `${Math.round(mib)} MiB`);
+    return [name, size.toLocaleString('en'), ms(small.wallMs), ms(large.wallMs), ...sizes];
   });
-  const template = JSON.stringify(Testing.synth(chart));
-  const objects: KubeObject[] = [];
-  for (let slot = 0; objects.length < count; slot++)
-    objects.push(...JSON.parse(template.replaceAll(SLOT, `${prefix}${slot}`)));
-  return objects;
+  printTable(['Input', 'N', 'Time for N', 'Time for 10 N', 'Size of 10 N', 'Peak memory'], rows);
 }
 
-function timeRules(objects: readonly KubeObject[]): number {
-  const start = performance.now();
-  checkManifests(objects);
-  return performance.now() - start;
-}
-
-function median(runs: number, measure: (run: number) => number): number {
-  return Array.from({ length: runs }, (_, run) => measure(run)).sort((a, b) => a - b)[Math.floor(runs / 2)] ?? NaN;
-}
-
-/** New names in each run, or the small set alone would find its config files already parsed. */
-function medianOnFreshInput(size: number, namespace: string): number {
-  return median(5, (run) => timeRules(installs(size, namespace, `r${run}s`)));
-}
-
-function runCommand(folder: string, text: string): { ms: number; peakMib: number } {
-  const [input, preload] = [join(folder, 'input.yaml'), join(folder, 'peak.js')];
-  writeFileSync(input, text);
-  writeFileSync(preload, REPORT_PEAK);
-  const start = performance.now();
-  const { status, stderr } = spawnSync(process.execPath, ['-r', preload, COMMAND, 'check', '--strict', input], {
-    encoding: 'utf8',
-    stdio: ['ignore', 'ignore', 'pipe'],
-  });
-  if (status !== 0) throw new Error(`check exited with ${status}: ${stderr}`);
-  return { ms: performance.now() - start, peakMib: Number(stderr) / 1024 };
-}
-
-function print(label: string, [small = NaN, large = NaN]: readonly number[], suffix = ''): void {
-  console.log(`${label}: ${small.toFixed(0)} ms, ${large.toFixed(0)} ms, ${(large / small).toFixed(1)} times${suffix}`);
-}
-
-/** How the cost of checking grows from 1,000 objects to 10,000. Needs a built command. */
+/** Whole processes of `check`. Prints its tables in docs/performance.md. */
 export async function benchChecks(): Promise<void> {
-  const one = installs(1, 'gpu');
-  console.log(`Rules on one install of ${one.length} objects: ${median(201, () => timeRules(one)).toFixed(1)} ms`);
-  console.log(`With ${SIZES.join(' and ')} objects:`);
-  for (const [label, namespace] of [
-    ['a namespace each', SLOT],
-    ['one namespace', 'gpu'],
-  ] as const) {
-    print(
-      `Rules, ${label}`,
-      SIZES.map((size) => medianOnFreshInput(size, namespace)),
-    );
-  }
-  const folder = mkdtempSync(join(tmpdir(), 'cdk8s-hami-bench-'));
-  const asList = (items: readonly KubeObject[]): string => writeYaml({ apiVersion: 'v1', kind: 'List', items });
-  try {
-    for (const [label, write] of [
-      ['documents', toYaml],
-      ['one List', asList],
-    ] as const) {
-      const texts = SIZES.map((size) => write(installs(size, 'gpu')));
-      const runs = texts.map((text) => runCommand(folder, text));
-      const size = ((texts.at(-1)?.length ?? 0) / 2 ** 20).toFixed(1);
-      print(
-        `Command, ${label}`,
-        runs.map(({ ms }) => ms),
-        `; ${size} MiB of YAML, peak ${runs.at(-1)?.peakMib.toFixed(0)} MiB`,
-      );
-    }
-  } finally {
-    rmSync(folder, { recursive: true, force: true });
-  }
+  await bundleCommand();
+  Workbench.with((bench) => {
+    againstFirstRelease(bench);
+    growth(bench);
+  });
+  console.log(`Measured on ${MACHINE}.`);
 }

@@ -2,9 +2,9 @@
 import { readdirSync } from 'node:fs';
 import { basename, dirname, join, relative, resolve } from 'node:path';
 import { nameSome } from '../checks/report/text';
-import { append } from '../manifest/namespaced-map';
 import { recordedClusters } from '../output/folder/record';
 import { unique } from '../util/data';
+import { append } from '../util/maps';
 import { explainingFailure } from './folder-failure';
 import { EXIT, Failure } from './io';
 import { noSuchCluster } from './per-cluster';

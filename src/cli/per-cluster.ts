@@ -1,6 +1,6 @@
 // Running a command for each cluster of a fleet, so that one cluster's failure does not hide the others.
 import { nameSome, printable } from '../checks/report/text';
-import { append } from '../manifest/namespaced-map';
+import { append } from '../util/maps';
 import { EXIT, Failure, Io } from './io';
 
 export interface Done<T> {

@@ -1,6 +1,6 @@
 // The report as a comment on a pull request. What comes from users stands only in code blocks and <code>.
 import { nameSome, printable } from '../checks/report/text';
-import { append } from '../manifest/namespaced-map';
+import { append } from '../util/maps';
 import type { DiffReport } from './report';
 import { detailSections, formatSection, headlineOf, Section, summarySections } from './text';
 

@@ -1,6 +1,6 @@
 import type { Field } from '../manifest/field';
-import { append } from '../manifest/namespaced-map';
 import { Resource } from '../manifest/resource';
+import { append } from '../util/maps';
 import { YamlError } from '../yaml/error';
 import { isRecord } from '../util/data';
 import { toJson } from '../yaml/node';

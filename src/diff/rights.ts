@@ -1,7 +1,7 @@
 import { formatApiCalls } from '../checks/hami/api-calls';
-import { append } from '../manifest/namespaced-map';
 import type { ObjectIndex } from '../manifest/object-index';
 import { Access, Account, formatAccount, Grant, Rbac, rbacOf, subjectAccount } from '../manifest/rbac';
+import { append } from '../util/maps';
 import type { RightsChange } from './report';
 
 /** How each account's effective rights change, so that a right which only moves to another role is no change. */

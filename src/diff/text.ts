@@ -1,6 +1,6 @@
 import { printable } from '../checks/report/text';
-import { append } from '../manifest/namespaced-map';
 import { formatRef } from '../manifest/resource';
+import { append } from '../util/maps';
 import { deleteCommand } from './immutable';
 import type { DiffReport, FieldChange, ObjectChange, Outage, Restart } from './report';
 

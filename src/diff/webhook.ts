@@ -1,8 +1,8 @@
 import type { CheckIndex } from '../checks/check-index';
 import { callsFor } from '../checks/hami/calls';
 import type { Call } from '../checks/links/calls';
-import { append } from '../manifest/namespaced-map';
 import type { Resource } from '../manifest/resource';
+import { append } from '../util/maps';
 
 /** The entries' names in HAMi's chart and in ours. They identify a webhook when nothing else of its install is left. */
 const ENTRY_NAME = /(^|\.)vgpu\.hami\.io$/;

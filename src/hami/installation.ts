@@ -2,6 +2,7 @@ import { InvalidSettingsError } from '../settings/report';
 import { AnyRows, Filled, Given, withDefaults } from '../settings/setting';
 import { validate } from '../settings/validate';
 import { defined, valueAt } from '../util/data';
+import { memoize } from '../util/maps';
 import { ALL_SETTINGS, hamiSettings } from './all-settings';
 import { NodeAgent, refuseOwnLabels } from './common/resolve';
 import { checkExistingServiceAccounts } from './common/service-accounts';
@@ -57,8 +58,8 @@ export function resolveInstallation(input: unknown, report: HamiReport, options:
 
   const given = <Inner extends AnyRows>({ rows }: { rows: Inner }): Given<Inner> =>
     (valueAt(props, pathOf(rows)) ?? {}) as Given<Inner>;
-  const settings = <Inner extends AnyRows>(section: { rows: Inner }): Filled<Inner> =>
-    withDefaults(section.rows, given(section), (row) => lacks(release, row));
+  const filled = memoize((rows: AnyRows) => withDefaults(rows, given({ rows }), (row) => lacks(release, row)));
+  const settings = <Inner extends AnyRows>({ rows }: { rows: Inner }): Filled<Inner> => filled(rows) as Filled<Inner>;
   const context: Context = { ...facts, report, input, given, settings };
 
   refuseOwnLabels(context, 'labels', general.labels);

@@ -1,5 +1,5 @@
+import { remember } from '../util/maps';
 import { BUILT_IN_RULES } from './built-in-rules';
-import { remember } from './namespaced-map';
 
 export interface PolicyRule {
   readonly apiGroups: readonly string[];

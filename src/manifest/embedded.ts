@@ -1,11 +1,11 @@
 import { LRUCache } from 'lru-cache';
 import type { Json } from '../util/data';
+import { memoize } from '../util/maps';
 import { YamlError } from '../yaml/error';
 import { toJson } from '../yaml/node';
 import { parseYaml } from '../yaml/parse';
 import { parseQuickly } from '../yaml/parse-quickly';
 import type { Field } from './field';
-import { memoize } from './object-index';
 import type { Resource } from './resource';
 
 type Parsed = Json | YamlError;

@@ -1,14 +1,10 @@
+import { append } from '../util/maps';
+
 /**
  * Charts often leave the namespace out and let `helm install -n` supply it, so no namespace stands for any.
  */
 export function sameNamespace(one: string | undefined, other: string | undefined): boolean {
   return one === undefined || other === undefined || one === other;
-}
-
-export function append<K, V>(map: Map<K, V[]>, key: K, value: V): void {
-  const values = map.get(key);
-  if (values) values.push(value);
-  else map.set(key, [value]);
 }
 
 /** Values by namespace and key, found by the rule of `sameNamespace` without a scan. */
@@ -26,10 +22,4 @@ export class NamespacedMap<T> {
     const [placed, unplaced] = [this.byNamespace.get(`${namespace}\0${key}`), this.byNamespace.get(`\0${key}`)];
     return placed && unplaced ? [...placed, ...unplaced] : (placed ?? unplaced ?? []);
   }
-}
-
-/** The value under a key, which is made the first time that it is asked for. */
-export function remember<K, V>(map: Map<K, V>, key: K, make: () => V): V {
-  if (!map.has(key)) map.set(key, make());
-  return map.get(key) as V;
 }

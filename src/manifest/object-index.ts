@@ -1,5 +1,6 @@
+import { append } from '../util/maps';
 import { isClusterScoped, KnownKind } from './kinds';
-import { append, NamespacedMap } from './namespaced-map';
+import { NamespacedMap } from './namespaced-map';
 import { listItems, ObjectRef, Resource } from './resource';
 
 /** Lists may hold Lists. The bound ends one that holds itself. */
@@ -72,16 +73,4 @@ export class ObjectIndex {
   has(kind: KnownKind, name: string | undefined, namespace?: string): boolean {
     return this.find(kind, name, namespace) !== undefined || this.isExternal(kind, name, namespace);
   }
-}
-
-/** Makes a view of an index, or of anything in it, that is worked out once however many callers ask. */
-export function memoize<Key extends object, View>(build: (key: Key) => View): (key: Key) => View {
-  const views = new WeakMap<Key, View>();
-  return (key) => {
-    const known = views.get(key);
-    if (known !== undefined || views.has(key)) return known as View;
-    const view = build(key);
-    views.set(key, view);
-    return view;
-  };
 }

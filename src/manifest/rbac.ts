@@ -1,8 +1,9 @@
 import { unique } from '../util/data';
+import { memoize, remember } from '../util/maps';
 import { BuiltInRole, builtInRole, isBuiltInRole, PolicyRule } from './built-in-roles';
 import type { Field } from './field';
-import { NamespacedMap, remember, sameNamespace } from './namespaced-map';
-import { memoize, ObjectIndex } from './object-index';
+import { NamespacedMap, sameNamespace } from './namespaced-map';
+import { ObjectIndex } from './object-index';
 import type { Resource } from './resource';
 import { LabelIndex, labelSelector } from './selector';
 

@@ -1,5 +1,6 @@
+import { append, remember } from '../util/maps';
 import type { Field } from './field';
-import { append, NamespacedMap, remember } from './namespaced-map';
+import { NamespacedMap } from './namespaced-map';
 
 export type Labels = ReadonlyMap<string, string>;
 

@@ -1,5 +1,6 @@
 // What a Go program can decode, written compactly, and the comparison of plain data with it.
 import { isRecord } from '../util/data';
+import { memoize } from '../util/maps';
 import type { Path } from '../util/path';
 import { QUANTITY, whole } from './syntax';
 
@@ -68,13 +69,17 @@ function scalarMisfits(value: unknown, shape: string, path: Path): Misfit[] {
   return value === '' || choices.includes(String(value)) ? [] : [{ fault: 'choice', path, value, wanted }];
 }
 
+const shapesByName = memoize(
+  (fields: Fields) => new Map(Object.entries(fields).map(([name, shape]) => [name.replace(/!$/, ''), shape])),
+);
+
 function* fieldMisfits(
   map: Record<string, unknown>,
   fields: Fields,
   options: ShapeOptions,
   path: Path,
 ): Iterable<Misfit> {
-  const shapes = new Map(Object.entries(fields).map(([name, shape]) => [name.replace(/!$/, ''), shape]));
+  const shapes = shapesByName(fields);
   for (const [key, value] of Object.entries(map)) {
     const shape = shapes.get(options.anyCase ? key.toLowerCase() : key) ?? shapes.get('*');
     if (shape !== undefined) yield* misfits(value, shape, options, [...path, key]);

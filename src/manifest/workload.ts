@@ -1,7 +1,8 @@
+import { memoize } from '../util/maps';
 import { ContainerSpec } from './container';
 import type { Field } from './field';
 import type { KnownKind } from './kinds';
-import { memoize, ObjectIndex } from './object-index';
+import { ObjectIndex } from './object-index';
 import type { Account } from './rbac';
 import type { Resource } from './resource';
 import { Labels, labelSelector, mapSelector, Selector } from './selector';

@@ -23,8 +23,7 @@ const MAX_SPELT = 10_000;
 
 function inline(value: unknown): string | undefined {
   if (typeof value === 'boolean' || (Number.isSafeInteger(value) && !Object.is(value, -0))) return String(value);
-  if (isCollection(value) && Object.keys(value).length === 0) return JSON.stringify(value);
-  if (typeof value !== 'string') return undefined;
+  if (typeof value !== 'string') return isCollection(value) && isEmpty(value) ? JSON.stringify(value) : undefined;
   let text = spelt.get(value);
   if (text === undefined && SIMPLE.test(value)) {
     text = SYNTAX.test(value) || needsQuotes(value) ? JSON.stringify(value) : value;
@@ -32,6 +31,10 @@ function inline(value: unknown): string | undefined {
     spelt.set(value, text);
   }
   return text;
+}
+
+function isEmpty(collection: object): boolean {
+  return (Array.isArray(collection) ? collection : Object.keys(collection)).length === 0;
 }
 
 /** Lines of printable ASCII that need no indicator as a literal block. */

@@ -4,7 +4,7 @@ import { closeSync, openSync } from 'node:fs';
 import { join } from 'node:path';
 import { cli, COMMAND, execute, scratch } from '../support/command';
 
-const SYNTH = [COMMAND, 'synth', '--kube-version', 'v1.34.3'];
+const SYNTH = [COMMAND, 'synth', '--kube-version', 'v1.34.3', '--hami-version', '2.11'];
 
 test('output that cannot be written ends in one line and exit code 2', () => {
   const readOnly = openSync(join(scratch({ file: '' }), 'file'), 'r');

@@ -23,6 +23,7 @@ export const CONTEXTS: Record<string, Values> = {
   'Hami.monitoring.alerts.': { 'monitoring.alerts': {}, 'tls.source': 'cert-manager' },
   'Hami.monitoring.dashboard.': { 'monitoring.dashboard': {} },
   'Hami.openshift.': { namespace: 'gpu', openshift: {} },
+  'Hami.tenants.': { 'tenants.namespaceSelector': { matchLabels: { tenant: 'true' } } },
   'Hami.selinux.': { selinux: {} },
   'Hami.tls.': { 'tls.source': 'certgen' },
   'Hami.tls.issuerRef': { 'tls.source': 'cert-manager' },

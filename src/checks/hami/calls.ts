@@ -1,6 +1,6 @@
-import { memoize } from '../../manifest/object-index';
 import type { Container, Workload } from '../../manifest/workload';
 import { isLoopback } from '../../util/addresses';
+import { memoize } from '../../util/maps';
 import type { CheckIndex } from '../check-index';
 import {
   Address,

@@ -1,6 +1,6 @@
-import { append } from '../../manifest/namespaced-map';
-import { memoize, ObjectIndex } from '../../manifest/object-index';
+import { ObjectIndex } from '../../manifest/object-index';
 import { Container, Workload, workloadsOf } from '../../manifest/workload';
+import { append, memoize } from '../../util/maps';
 import { certgenCommand } from '../links/certgen';
 import { runsKubeScheduler } from '../target';
 

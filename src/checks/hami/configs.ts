@@ -1,8 +1,9 @@
 import type { Setting } from '../../manifest/container';
 import { parseEmbedded } from '../../manifest/embedded';
 import type { Field } from '../../manifest/field';
-import { memoize, ObjectIndex } from '../../manifest/object-index';
+import { ObjectIndex } from '../../manifest/object-index';
 import type { Container } from '../../manifest/workload';
+import { memoize } from '../../util/maps';
 import { YamlError } from '../../yaml/error';
 import { fileAt } from '../links/files';
 import { componentOf } from './components';

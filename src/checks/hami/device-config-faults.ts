@@ -2,6 +2,7 @@
 import type { Field } from '../../manifest/field';
 import { describeValue, Misfit, misfits } from '../../manifest/shape';
 import type { Container } from '../../manifest/workload';
+import { memoize, remember } from '../../util/maps';
 import { didYouMean } from '../../util/nearest';
 import { formatPath } from '../../util/path';
 import type { Problem } from '../rule';
@@ -11,9 +12,16 @@ import { describeVersion, HamiVersion, KNOWN_MINORS, misfitSeverity } from './ve
 /** From this minor version on, an unknown field or a shared resource name stops the program. */
 const STRICT_SINCE = 11;
 
+/** The clusters of a fleet share a parsed config when they have the same file. */
+const misfitsByMinor = memoize<object, Map<number, Misfit[]>>(() => new Map());
+
+function misfitsOf(config: unknown, minor: number): Misfit[] {
+  return remember(misfitsByMinor(Object(config)), minor, () => [...misfits(config, deviceConfigShape(minor))]);
+}
+
 export function* fieldFaults(config: Field, version: HamiVersion): Iterable<Problem> {
   const seen = new Set<string>();
-  for (const misfit of misfits(config.value, deviceConfigShape(version.minor))) {
+  for (const misfit of misfitsOf(config.value, version.minor)) {
     // The same fault on every chip of a list is told once.
     const key = `${misfit.fault} ${misfit.path.filter((step) => typeof step === 'string').join('.')}`;
     const problem = seen.has(key) ? undefined : describe(misfit, version);

@@ -1,8 +1,8 @@
-import { append, NamespacedMap } from '../../manifest/namespaced-map';
-import { memoize } from '../../manifest/object-index';
+import { NamespacedMap } from '../../manifest/namespaced-map';
 import type { ObjectRef } from '../../manifest/resource';
 import { labelSelector } from '../../manifest/selector';
 import type { Container, Workload } from '../../manifest/workload';
+import { append, memoize } from '../../util/maps';
 import type { CheckIndex } from '../check-index';
 import type { Call } from '../links/calls';
 import { certgenPatchesOf, certgenSecret } from '../links/certgen';

@@ -1,6 +1,6 @@
-import { memoize } from '../../manifest/object-index';
 import type { Labels } from '../../manifest/selector';
 import type { Workload } from '../../manifest/workload';
+import { memoize } from '../../util/maps';
 import { containerIn } from './components';
 
 /** The leading extender sets this on each pod of its namespace that has `COMPONENT_LABEL`. */

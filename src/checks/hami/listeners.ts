@@ -1,7 +1,7 @@
 import type { Field } from '../../manifest/field';
-import { memoize } from '../../manifest/object-index';
 import type { Container, Workload } from '../../manifest/workload';
 import { isLoopback } from '../../util/addresses';
+import { memoize } from '../../util/maps';
 import { componentOf, runsHami } from './components';
 import { versionOf } from './version';
 

@@ -1,4 +1,4 @@
-import { memoize } from '../../manifest/object-index';
+import { memoize } from '../../util/maps';
 import type { CheckIndex, Programs } from '../check-index';
 import { callsOf } from './calls';
 import { servedCertificate } from './certificate';

@@ -1,6 +1,6 @@
 import type { Field } from '../../manifest/field';
-import { memoize } from '../../manifest/object-index';
 import type { Container } from '../../manifest/workload';
+import { memoize } from '../../util/maps';
 import { VERSIONED_FLAGS } from './flags';
 
 /** The minor versions of HAMi 2 whose flags, config files and API calls are known here. */

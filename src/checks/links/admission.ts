@@ -1,9 +1,10 @@
 import type { Field } from '../../manifest/field';
 import { KUBE_SINCE } from '../../manifest/kube-version';
-import { append, NamespacedMap } from '../../manifest/namespaced-map';
-import { memoize, ObjectIndex } from '../../manifest/object-index';
+import { NamespacedMap } from '../../manifest/namespaced-map';
+import { ObjectIndex } from '../../manifest/object-index';
 import { Account, parseUsername } from '../../manifest/rbac';
 import type { Resource } from '../../manifest/resource';
+import { append, memoize } from '../../util/maps';
 import { driversWantedBy } from './cel';
 
 const NODE_CLAIM = 'authentication.kubernetes.io/node-name';

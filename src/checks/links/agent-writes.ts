@@ -1,7 +1,7 @@
-import { remember } from '../../manifest/namespaced-map';
 import type { ObjectIndex } from '../../manifest/object-index';
 import { Access, Account, formatAccount, Grant, rbacOf } from '../../manifest/rbac';
 import type { Workload } from '../../manifest/workload';
+import { remember } from '../../util/maps';
 import { AdmissionPolicy, isEnforced, policiesFor, Write } from './admission';
 import { firingFor, GuardedRequest } from './firing';
 

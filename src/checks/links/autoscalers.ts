@@ -1,6 +1,7 @@
 import type { Field } from '../../manifest/field';
-import { memoize, ObjectIndex } from '../../manifest/object-index';
+import { ObjectIndex } from '../../manifest/object-index';
 import type { ObjectRef } from '../../manifest/resource';
+import { memoize } from '../../util/maps';
 
 /** An autoscaler, and the workload that it names. */
 export interface Autoscaler {

@@ -1,7 +1,7 @@
 import type { Field } from '../../manifest/field';
-import { memoize } from '../../manifest/object-index';
 import type { ObjectRef, Resource } from '../../manifest/resource';
 import { Container, Workload, workloadsOf } from '../../manifest/workload';
+import { memoize } from '../../util/maps';
 import type { CheckIndex } from '../check-index';
 import { monitoredServices } from './monitors';
 import { Backend, portsOf, portsOnNodePort, protocolOf, ServicePort } from './services';

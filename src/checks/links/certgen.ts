@@ -1,7 +1,7 @@
-import { append } from '../../manifest/namespaced-map';
-import { memoize, ObjectIndex } from '../../manifest/object-index';
+import { ObjectIndex } from '../../manifest/object-index';
 import type { ObjectRef } from '../../manifest/resource';
 import { Container, workloadsOf } from '../../manifest/workload';
+import { append, memoize } from '../../util/maps';
 
 /** kube-webhook-certgen makes a certificate with `create`, and puts its CA into webhook configurations with `patch`. */
 export type CertgenCommand = 'create' | 'patch';

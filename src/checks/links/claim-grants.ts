@@ -1,6 +1,7 @@
 import { NamespacedMap } from '../../manifest/namespaced-map';
-import { memoize, ObjectIndex } from '../../manifest/object-index';
+import { ObjectIndex } from '../../manifest/object-index';
 import { Access, Account, accountsOf, rbacOf } from '../../manifest/rbac';
+import { memoize } from '../../util/maps';
 
 export const DRA_GROUP = 'resource.k8s.io';
 export const CLAIM_WRITES = ['update', 'patch'];

@@ -1,7 +1,7 @@
 import type { Field } from '../../manifest/field';
-import { memoize } from '../../manifest/object-index';
 import { formatAccount } from '../../manifest/rbac';
 import { labelSelector } from '../../manifest/selector';
+import { memoize } from '../../util/maps';
 import {
   AdmissionPolicy,
   expressionsOf,

@@ -1,10 +1,10 @@
 import type { Field } from '../../manifest/field';
 import { NamespacedMap } from '../../manifest/namespaced-map';
-import { memoize } from '../../manifest/object-index';
 import { rbacOf } from '../../manifest/rbac';
 import type { ObjectRef } from '../../manifest/resource';
 import { LabelIndex, Selector } from '../../manifest/selector';
 import { Workload, workloadsOf } from '../../manifest/workload';
+import { memoize } from '../../util/maps';
 import type { CheckIndex } from '../check-index';
 import type { Problem } from '../rule';
 import { certgenCommand } from './certgen';
@@ -110,7 +110,8 @@ const podMakersOf = memoize((index: CheckIndex) => {
   const groups = new Set(index.all('CustomResourceDefinition').map(({ name }) => name.slice(name.indexOf('.') + 1)));
   const operators = new NamespacedMap<Workload>();
   for (const workload of groups.size > 0 ? workloadsOf(index) : []) {
-    if (mayWrite(index, workload, ['create', 'patch', 'update'], 'pods'))
+    // What a pack's own programs write is known.
+    if (!index.programs.runIn(workload) && mayWrite(index, workload, ['create', 'patch', 'update'], 'pods'))
       operators.add(workload.namespace, '', workload);
   }
   return { templates, groups, operators };

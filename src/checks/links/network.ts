@@ -1,9 +1,9 @@
 import type { Field } from '../../manifest/field';
 import { sameNamespace } from '../../manifest/namespaced-map';
-import { memoize } from '../../manifest/object-index';
 import type { Resource } from '../../manifest/resource';
 import { labelSelector, matches, meets, selectorsOf } from '../../manifest/selector';
 import type { Workload } from '../../manifest/workload';
+import { memoize } from '../../util/maps';
 import type { CheckIndex } from '../check-index';
 import { namespaceLabels, selectPods } from './pods';
 

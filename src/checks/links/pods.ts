@@ -1,8 +1,8 @@
 import { NamespacedMap } from '../../manifest/namespaced-map';
-import { memoize } from '../../manifest/object-index';
 import type { Account } from '../../manifest/rbac';
 import { LabelIndex, Labels, Selector } from '../../manifest/selector';
 import { Workload, workloadsOf } from '../../manifest/workload';
+import { memoize } from '../../util/maps';
 import type { CheckIndex } from '../check-index';
 
 /** Controllers add these to pods, with values that no template shows. */

@@ -1,9 +1,8 @@
 import type { Field } from '../../manifest/field';
-import { append } from '../../manifest/namespaced-map';
-import { memoize } from '../../manifest/object-index';
 import type { Resource } from '../../manifest/resource';
 import { LabelIndex, mapSelector, Selector, selectorsOf } from '../../manifest/selector';
 import type { Workload } from '../../manifest/workload';
+import { append, memoize } from '../../util/maps';
 import type { CheckIndex } from '../check-index';
 import { selectPods } from './pods';
 

@@ -1,8 +1,9 @@
 import type { Field } from '../../manifest/field';
 import { NamespacedMap } from '../../manifest/namespaced-map';
-import { memoize, ObjectIndex } from '../../manifest/object-index';
+import { ObjectIndex } from '../../manifest/object-index';
 import type { ObjectRef, Resource } from '../../manifest/resource';
 import type { Container } from '../../manifest/workload';
+import { memoize } from '../../util/maps';
 import { certgenKey, certgenSecret, certgensOf } from './certgen';
 
 /** What makes a Secret or a ConfigMap, and as much as it shows of the contents. */

@@ -1,5 +1,5 @@
-import { memoize } from '../../manifest/object-index';
 import { Resource } from '../../manifest/resource';
+import { memoize } from '../../util/maps';
 
 export const REGISTER_ANNOTATION = 'hami.io/node-nvidia-register';
 

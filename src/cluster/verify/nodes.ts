@@ -1,8 +1,8 @@
 import { nameSome } from '../../checks/report/text';
 import { hasCondition } from '../../diff/status';
-import { memoize } from '../../manifest/object-index';
 import type { Resource } from '../../manifest/resource';
 import { formatSelector } from '../../manifest/selector';
+import { memoize } from '../../util/maps';
 import { ForbiddenError, orForbidden } from '../errors';
 import { selectsNode, untoleratedTaint } from '../nodes/placement';
 import { ascendChipsOf } from '../nodes/registration';

@@ -1,9 +1,9 @@
 import { containerIn } from '../../checks/hami/components';
 import { configOf } from '../../checks/hami/configs';
 import { Device, devicesIn } from '../../checks/hami/workloads/devices';
-import { memoize } from '../../manifest/object-index';
 import type { Resource } from '../../manifest/resource';
 import type { Workload } from '../../manifest/workload';
+import { memoize } from '../../util/maps';
 import { ascendChipsOf, cardsOf, REGISTER_ANNOTATION } from '../nodes/registration';
 import { releaseOf } from './find';
 import { probe } from './probe';

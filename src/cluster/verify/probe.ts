@@ -1,7 +1,7 @@
-import { memoize } from '../../manifest/object-index';
 import { formatSelector, labelSelector } from '../../manifest/selector';
 import type { Resource } from '../../manifest/resource';
 import type { Container, Workload } from '../../manifest/workload';
+import { memoize } from '../../util/maps';
 import { ForbiddenError } from '../errors';
 import { Check, CheckId, notTried, Verdict } from './report';
 import { listLive, Snapshot } from './snapshot';

@@ -1,8 +1,8 @@
 import { ApiCall, apiCallsOf, formatApiCalls } from '../../checks/hami/api-calls';
-import { append } from '../../manifest/namespaced-map';
 import { formatAccount } from '../../manifest/rbac';
 import type { Workload } from '../../manifest/workload';
 import { isFinishedJob } from '../../diff/status';
+import { append } from '../../util/maps';
 import { pluginsOf } from './plugins';
 import { probe } from './probe';
 import { Check, count, failed, notTried, passed, Verdict } from './report';

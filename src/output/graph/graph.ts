@@ -1,7 +1,7 @@
 import type { Finding, FindingLocation } from '../../checks/finding';
 import type { Field } from '../../manifest/field';
-import { append } from '../../manifest/namespaced-map';
 import { formatRef, ObjectRef } from '../../manifest/resource';
+import { append } from '../../util/maps';
 import { formatPath } from '../../util/path';
 
 export type Shape = 'outside' | 'workload' | 'service' | 'policy' | 'other';

@@ -48,7 +48,7 @@ export const PORTS: Cases = {
     warning('an undeclared port of another program', /8080.*80 \(http\)/, (r) =>
       r.add(workload('Deployment', 'web', WEB_PORTS), service('web', { port: 8080 })),
     ),
-    quiet('the port by name', (r) => (r.service.spec.ports[0].targetPort = 'https')),
+    quiet('the port by number', (r) => (r.service.spec.ports[0].targetPort = 9443)),
     quiet("a sidecar's port", (r) => {
       r.pod(EXTENDER).containers.push({ name: 'proxy', ...WEB_PORTS });
       r.service.spec.ports.push({ port: 80 });
@@ -235,7 +235,7 @@ export const PORTS: Cases = {
       (r) => (r.networkPolicy.spec.ingress[0].ports[0].port = 443),
       FENCED,
     ),
-    quiet('the port by name', (r) => (r.networkPolicy.spec.ingress[0].ports[0].port = 'https'), FENCED),
+    quiet('the port by number', (r) => (r.networkPolicy.spec.ingress[0].ports[0].port = 9443), FENCED),
   ],
   'service-monitor-target': [
     error(

@@ -1,4 +1,4 @@
-import { memoize } from '../../../manifest/object-index';
+import { memoize } from '../../../util/maps';
 import type { Platform } from './platform';
 
 /** A pod annotation by which users steer HAMi. */

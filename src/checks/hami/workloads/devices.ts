@@ -1,6 +1,6 @@
 import type { Field } from '../../../manifest/field';
-import { memoize } from '../../../manifest/object-index';
 import { Resource } from '../../../manifest/resource';
+import { memoize } from '../../../util/maps';
 import { POD_TREATMENTS, PodTreatment } from './releases';
 
 export type Role = 'count' | 'memory' | 'percentage' | 'cores' | 'priority';

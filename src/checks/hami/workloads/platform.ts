@@ -1,5 +1,5 @@
 import type { Field } from '../../../manifest/field';
-import { memoize } from '../../../manifest/object-index';
+import { memoize } from '../../../util/maps';
 import type { CheckIndex } from '../../check-index';
 import type { Severity } from '../../finding';
 import type { Target } from '../../rule';

@@ -1,5 +1,5 @@
-import { memoize } from '../../../manifest/object-index';
 import type { Container, Workload } from '../../../manifest/workload';
+import { memoize } from '../../../util/maps';
 import type { CheckIndex } from '../../check-index';
 import type { Target } from '../../rule';
 import { isPartOfHami } from '../installs';

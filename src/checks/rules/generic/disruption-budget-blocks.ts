@@ -1,9 +1,9 @@
 import type { Field } from '../../../manifest/field';
 import { isKnownKind } from '../../../manifest/kinds';
-import { memoize } from '../../../manifest/object-index';
 import type { Resource } from '../../../manifest/resource';
 import { labelSelector } from '../../../manifest/selector';
 import type { Workload } from '../../../manifest/workload';
+import { memoize } from '../../../util/maps';
 import type { CheckIndex } from '../../check-index';
 import { autoscalersOf } from '../../links/autoscalers';
 import { selectPods } from '../../links/pods';

@@ -1,4 +1,4 @@
-import { append } from '../../../manifest/namespaced-map';
+import { append } from '../../../util/maps';
 import { admissionPoliciesOf } from '../../links/admission';
 import { Match, matchesOf, NEVER_SERVED, removedIn, unserved } from '../../links/api-versions';
 import type { Rule } from '../../rule';

@@ -1,7 +1,6 @@
-import { append } from '../../../manifest/namespaced-map';
-import { memoize } from '../../../manifest/object-index';
 import { formatAccount } from '../../../manifest/rbac';
 import { unique } from '../../../util/data';
+import { append, memoize } from '../../../util/maps';
 import {
   admissionPoliciesOf,
   AdmissionPolicy,

@@ -1,6 +1,6 @@
 import type { Field } from '../../../manifest/field';
-import { memoize } from '../../../manifest/object-index';
 import type { Workload } from '../../../manifest/workload';
+import { memoize } from '../../../util/maps';
 import { portsOf, ServicePort } from '../../links/services';
 import type { Rule } from '../../rule';
 

@@ -1,5 +1,5 @@
-import { memoize } from '../../../manifest/object-index';
 import { accountsOf, allows, Grant, rbacOf } from '../../../manifest/rbac';
+import { memoize } from '../../../util/maps';
 import type { CheckIndex } from '../../check-index';
 import { injectionFault, serverBehind } from '../../links/ca-injection';
 import { Call, webhookCallsOf } from '../../links/calls';

@@ -1,6 +1,6 @@
 import type { Field } from '../../../manifest/field';
-import { append } from '../../../manifest/namespaced-map';
 import { excludeEachOther, Selector } from '../../../manifest/selector';
+import { append } from '../../../util/maps';
 import type { CheckIndex } from '../../check-index';
 import { componentOf, containersOf } from '../../hami/components';
 import { configOf } from '../../hami/configs';

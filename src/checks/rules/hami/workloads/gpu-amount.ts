@@ -1,5 +1,6 @@
-import { memoize, ObjectIndex } from '../../../../manifest/object-index';
+import { ObjectIndex } from '../../../../manifest/object-index';
 import { amountOf } from '../../../../manifest/quantity';
+import { memoize } from '../../../../util/maps';
 import { ApplicationPod, applicationPodsOf, describeContainer, webhookRequestsOf } from '../../../hami/workloads/pods';
 import {
   Ask,

@@ -1,5 +1,6 @@
-import { memoize, ObjectIndex } from '../../../../manifest/object-index';
+import { ObjectIndex } from '../../../../manifest/object-index';
 import { amountOf } from '../../../../manifest/quantity';
+import { memoize } from '../../../../util/maps';
 import { DEFAULT_MEANINGS, isOfferedByOtherPlugins } from '../../../hami/workloads/devices';
 import { applicationPodsOf, describeContainer } from '../../../hami/workloads/pods';
 import { asksOf } from '../../../hami/workloads/requests';
