@@ -36,8 +36,8 @@ test.each(pages)('the commands of %s run', async (page) => {
   const plane = await ControlPlane.start();
   try {
     const project = await readersFolder(plane);
-    if (page !== 'README.md')
-      expect((await project.shell('helm install hami hami-charts/hami -n kube-system --no-hooks')).code).toBe(0);
+    if (page === 'README.md') await plane.must('POST', '/api/v1/nodes', { metadata: { name: 'gpu-1' } });
+    else expect((await project.shell('helm install hami hami-charts/hami -n kube-system --no-hooks')).code).toBe(0);
     for (const { language, code } of blocksOf(page)) {
       const fileName = /^# (\S+\.yaml)\n/.exec(code)?.[1];
       if (language === 'yaml' && fileName) writeFileSync(join(project.folder, fileName), code);

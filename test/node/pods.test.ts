@@ -1,4 +1,6 @@
 // What a pod gets under the default install. Run against real images, these cases hold the stand-ins to HAMi.
+import { parse } from 'yaml';
+import { blocksIn } from '../support/pages';
 import { cluster, NODE_PATH } from './harness/cluster';
 import { NODE } from './harness/configuration';
 import { Outcome, PodOptions, SHARE } from './harness/pods';
@@ -62,6 +64,11 @@ test.each<[string, PodOptions]>([
     phase: 'Failed',
     reason: expect.stringMatching(/^UnexpectedAdmissionError: .*no binding pod found/),
   });
+});
+
+test("the README's pod runs with its limit", async () => {
+  const [{ resources }] = parse(blocksIn('README.md', 'yaml')[0]).spec.containers;
+  expect(await tryPod(resources)).toMatchObject({ phase: 'Running', env: { CUDA_DEVICE_MEMORY_LIMIT_0: '3000m' } });
 });
 
 test('a pod that asks for no card runs with no device and no limit', async () => {
