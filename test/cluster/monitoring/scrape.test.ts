@@ -53,6 +53,7 @@ const query = async (expr: string): Promise<any[]> => (await api('query', { quer
 beforeAll(async () => {
   const program = prometheusBinary('prometheus');
   plane = await ControlPlane.start();
+  await plane.must('POST', '/api/v1/namespaces/default/serviceaccounts', { metadata: { name: 'default' } });
   exporter = createServer(({ url = '' }, response) =>
     response.end(
       pages
