@@ -69,7 +69,7 @@ describe('why', () => {
       'Pending',
       { limits: SHARE, annotations: { 'nvidia.com/use-gputype': 'H100' } },
       'card-model',
-      /are NVIDIA A100/,
+      /are NVIDIA.* A100/,
     ],
     [
       'the opt-out label',
@@ -165,7 +165,11 @@ describe('verify', () => {
     const volumes = [{ name: 'device-config', configMap: { name: 'hami-scheduler-device' } }];
     const patch = JSON.stringify({ spec: { template: { spec: { volumes } } } });
     await cluster.kubectl(['patch', 'daemonset', 'hami-mock-device-plugin', '-n', 'kube-system', '-p', patch]);
-    await expectFailures({ 'mock-plugin': /crashing on gpu-1/, 'node-capacity': /offers 0 nvidia.com\/gpumem/ });
+    await expectFailures({
+      rules: /device-config/,
+      'mock-plugin': /crashing on gpu-1/,
+      'node-capacity': /offers 0 nvidia.com\/gpumem/,
+    });
   });
 
   test('fails the 0 that outlives the plugin, and its command removes that', async () => {
