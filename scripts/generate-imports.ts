@@ -44,9 +44,10 @@ function withoutUndefined(object: Record<string, any>): Record<string, any> {
 }
 `;
 
-/** The importer's own filter copies the whole object for each of its keys. */
+/** The importer's own filter copies the whole object for each of its keys. Those that also unwrap a quantity stay. */
 function withOneFilter(module: string): string {
-  return module.replace(/Object\.entries\(([\w.]+)\)\.reduce\(.*?\), \{\}\)/g, 'withoutUndefined($1)') + FILTER;
+  const copying = /Object\.entries\(([\w.]+)\)\.reduce\(.*?: i\[1\] \}\), \{\}\)/g;
+  return module.replace(copying, 'withoutUndefined($1)') + FILTER;
 }
 
 async function main(): Promise<void> {
