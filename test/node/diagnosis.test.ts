@@ -144,7 +144,10 @@ describe('why', () => {
 });
 
 describe('verify', () => {
-  test('passes the default install', () => expectFailures({}));
+  test('passes the default install, with no warning', async () => {
+    await expectFailures({});
+    expect((await report('verify')).findings.filter(({ severity }: any) => severity !== 'info')).toEqual([]);
+  });
 
   test('fails a mock plugin whose list is too long for the kubelet', async () => {
     await change(MOCK);

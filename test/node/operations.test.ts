@@ -5,6 +5,7 @@ import { cluster, NODE_PATH } from './harness/cluster';
 import { SHARE } from './harness/pods';
 import { expectGpuPodToRun, probeThrough, WEBHOOK_PATH } from './harness/probe';
 import { commandsUnder, Reader } from './harness/reader';
+import { HANDSHAKES } from './stand-ins/annotations';
 
 const PAGE = 'docs/operations.md';
 const SECRET_PATH = '/api/v1/namespaces/kube-system/secrets/hami-scheduler-tls';
@@ -48,7 +49,7 @@ test('upgrade', async () => {
 test('recover a deleted webhook configuration, which an apply alone leaves without a CA', async () => {
   const before = await certificate();
   await cluster.api.must('DELETE', WEBHOOK_PATH);
-  await expectFault(/hami-webhook|MutatingWebhookConfiguration/);
+  await expectFault(/webhook configuration is missing/);
 
   await reader.run('kubectl apply --server-side -f hami.yaml');
   await cluster.until('a rejection', () => cluster.dryRun({ limits: SHARE }).then(() => false, String));
@@ -87,7 +88,7 @@ test('uninstall', async () => {
 
   await reader.run(UNINSTALL);
   expect(await remains()).toEqual([
-    'hami.io/node-handshake',
+    ...HANDSHAKES,
     'hami.io/node-nvidia-register',
     'lease.coordination.k8s.io/hami-scheduler',
     'secret/hami-scheduler-tls',

@@ -81,7 +81,7 @@ test("a pod's own variables beat those of the plugin", async () => {
   const env = { CUDA_DEVICE_MEMORY_LIMIT_0: '40000m', NVIDIA_VISIBLE_DEVICES: 'all', CUDA_DISABLE_CONTROL: 'true' };
   const outcome = await tryPod({ limits: gpu({ gpumem: 1000 }), env });
   expect(outcome).toMatchObject({ phase: 'Running', env, preloaded: false });
-  expect(outcome.pod.metadata.annotations['hami.io/vgpu-devices-allocated']).toMatch(/^GPU-[\d-]+,NVIDIA,1000,0:;$/);
+  expect(outcome.pod.metadata.annotations['hami.io/vgpu-devices-allocated']).toMatch(/^GPU-[\da-f-]+,NVIDIA,1000,0:;$/);
 });
 
 test('a pod that misses the webhook runs without a limit if the node offers all that it asks for', async () => {

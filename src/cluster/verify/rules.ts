@@ -6,6 +6,7 @@ import { checkManifests } from '../../checks/run';
 import type { KubeObject } from '../../manifest/object';
 import { rbacOf } from '../../manifest/rbac';
 import { formatRef, ObjectRef, Resource } from '../../manifest/resource';
+import { workloadsOf } from '../../manifest/workload';
 import type { KindName } from '../kinds';
 import { belongsTo } from '../release';
 import { isFinishedJob } from '../../diff/status';
@@ -32,7 +33,8 @@ export function checkRules(snapshot: Snapshot): { verdict: Verdict; findings: Fi
 
   const members = membersOf(snapshot);
   const isMember = (ref: ObjectRef | undefined): boolean => ref !== undefined && members.has(formatRef(ref));
-  const options = { kubeVersion: cluster.version, external: unread.map(({ ref }) => ref) };
+  const external = [...unread.map(({ ref }) => ref), ...accountsOfFinishedJobs(snapshot)];
+  const options = { kubeVersion: cluster.version, external };
   const findings = checkManifests(objects.filter(isActive).map(withoutPromises), options).filter(
     ({ object, related }) => !object || isMember(object) || isMember(related?.object),
   );
@@ -48,6 +50,13 @@ export function checkRules(snapshot: Snapshot): { verdict: Verdict; findings: Fi
 
 function isActive(object: KubeObject): boolean {
   return !isFinishedJob(new Resource(object));
+}
+
+/** The rules do not see those Jobs, and would take the policies that confine them for misaimed. */
+function accountsOfFinishedJobs({ index }: Snapshot): ObjectRef[] {
+  return workloadsOf(index)
+    .filter(({ resource }) => isFinishedJob(resource))
+    .map(({ account }) => ({ kind: 'ServiceAccount', ...account }));
 }
 
 /** Manifests may promise that someone else makes a Secret or an account. In a cluster it must be there. */

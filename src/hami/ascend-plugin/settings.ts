@@ -26,7 +26,11 @@ export const ascendPluginSettings = section(
     ...common.serviceAccountRows,
     ...common.containerRows,
     nodeSelector: { is: is.labels, default: { ascend: 'on' }, helm: { deleted: {} } },
-    resources: { ...common.containerRows.resources, default: { requests: RESOURCES, limits: RESOURCES } },
+    resources: {
+      ...common.containerRows.resources,
+      default: { requests: RESOURCES, limits: RESOURCES },
+      helm: common.MERGED_MAP,
+    },
     nodes: { is: z.array(node), default: [] },
     createRuntimeClass: { is: is.boolean, default: true },
     kubeletRoot: { is: is.absolutePath, default: '/var/lib/kubelet' },

@@ -3,7 +3,7 @@ import { existsSync, readFileSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { binary, NEWEST } from '../../cluster/harness/binaries';
 import { eventually } from '../../cluster/harness/process';
-import { cli, execute, Result } from '../../support/command';
+import { bundledCli, cli, execute, Result } from '../../support/command';
 import { Api, call, podPath } from './api';
 import { NODE } from './configuration';
 import { Outcome, outcomeOf, podManifest, PodOptions, SHARE } from './pods';
@@ -81,7 +81,7 @@ class NodeCluster {
 
   /** Runs a command of cdk8s-hami that talks to the cluster, such as `verify`. */
   command(args: string[]): Promise<Result> {
-    return cli([...args, '--kubeconfig', this.kubeconfig]);
+    return bundledCli([...args, '--kubeconfig', this.kubeconfig]);
   }
 
   /** Throws unless kubectl succeeds. */

@@ -36,7 +36,7 @@ async function coldCall(): Promise<void> {
   const request = { uid: randomUUID(), operation: 'CREATE', namespace: 'default', object };
   const review = { apiVersion: 'admission.k8s.io/v1', kind: 'AdmissionReview', request };
   const { body } = await call(`https://${spec.clusterIP}:${service.port}${service.path}`, options, review);
-  if (!atob(body.response.patch).includes('hami-scheduler')) throw new Error(JSON.stringify(body));
+  if (!atob(JSON.parse(body).response.patch).includes('hami-scheduler')) throw new Error(body);
 }
 
 function probesOf(running: any): Record<string, () => Promise<unknown>> {

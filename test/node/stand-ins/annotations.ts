@@ -1,6 +1,7 @@
 // How HAMi's scheduler and plugin talk to each other.
 export const REGISTER = 'hami.io/node-nvidia-register';
-export const HANDSHAKE = 'hami.io/node-handshake';
+/** The scheduler greets a node for each of these vendors, whatever devices it has. */
+export const HANDSHAKES = ['', '-biren', '-dcu', '-va', '-xpu'].map((vendor) => `hami.io/node-handshake${vendor}`);
 export const LOCK = 'hami.io/mutex.lock';
 export const ASSIGNED_NODE = 'hami.io/vgpu-node';
 export const ALLOCATED = 'hami.io/vgpu-devices-allocated';

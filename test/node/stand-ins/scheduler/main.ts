@@ -23,7 +23,9 @@ function serve(address: string, routes: Routes): void {
     const answer = await text(request)
       .then((body) => route(body && JSON.parse(body), request.headers.authorization))
       .catch((error) => ({ Error: error.message }));
-    response.writeHead(200, { 'content-type': 'application/json' }).end(JSON.stringify(answer));
+    // HAMi's webhook does not label its answer as JSON.
+    const type = route === admit ? 'text/plain' : 'application/json';
+    response.writeHead(200, { 'content-type': type }).end(JSON.stringify(answer));
   };
   const server = flag('cert_file') ? secureServer(listener) : createServer(listener);
   // As long as HAMi keeps an idle connection.

@@ -1,7 +1,7 @@
 // What the scheduler knows of the cluster. Followers know the pods and quotas, and only the leader knows the cards.
 import { hostname } from 'node:os';
 import { podPath } from '../../harness/api';
-import { ALLOCATED, ASSIGNED_NODE, Card, cardsOf, decodeShares, HANDSHAKE, Share } from '../annotations';
+import { ALLOCATED, ASSIGNED_NODE, Card, cardsOf, decodeShares, HANDSHAKES, Share } from '../annotations';
 import { api, flag, readDeviceConfig } from '../program';
 
 const ROLE = 'hami.io/scheduler-role';
@@ -71,9 +71,12 @@ async function lead(): Promise<void> {
     if (labels[ROLE] === role) continue;
     await api.must('PATCH', podPath(metadata), { metadata: { labels: { [ROLE]: role } } }).catch(console.error);
   }
-  for (const { metadata } of selectedNodes().filter(({ metadata }) => !metadata.annotations?.[HANDSHAKE])) {
+  for (const { metadata } of selectedNodes()) {
+    const missing = HANDSHAKES.filter((key) => !metadata.annotations?.[key]);
+    if (missing.length === 0) continue;
     const time = new Date().toISOString().slice(0, 19).replace('T', ' ');
-    await api.annotate(`/api/v1/nodes/${metadata.name}`, { [HANDSHAKE]: `Requesting_${time}` }).catch(console.error);
+    const greetings = Object.fromEntries(missing.map((key) => [key, `Requesting_${time}`]));
+    await api.annotate(`/api/v1/nodes/${metadata.name}`, greetings).catch(console.error);
   }
 }
 
