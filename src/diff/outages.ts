@@ -39,7 +39,8 @@ export function gapsOf(before: CheckIndex, after: CheckIndex, restarts: readonly
     const old = installsOf(before).find(({ extender }) => isSameObject(extender.workload.resource, scheduler));
     if (!old || old.webhooks.length === 0 || next.webhooks.length === 0) return [];
     const isReplaced = restarts.some(({ object, when }) => when === 'on-apply' && isSameObject(object, scheduler));
-    return [...(isReplaced ? rolloutGap(after, next) : []), ...certificateGap([before, old], [after, next])];
+    const longestGap = isReplaced ? [...rolloutGap(after, next), ...abruptExit(old, next)].slice(0, 1) : [];
+    return [...longestGap, ...certificateGap([before, old], [after, next])];
   });
 }
 
@@ -75,6 +76,21 @@ function leaderGap({ extender, webhooks }: Install): Outage[] {
       object: resource.ref,
       message: `${resource} gets a new leader, and ${service} selects only the leader. While the Lease changes hands, ${whileUnanswered(webhooks)}.`,
       remedy: `${PLAN_FOR_IT} To have no gap, let it select every replica: with NUMA refit, point devicePlugin.numaRefit.schedulerEndpoint at the leader's own Service.`,
+    },
+  ];
+}
+
+/** The new manifests cannot give a running pod the hook that keeps it answering. */
+function abruptExit({ extender }: Install, { webhooks }: Install): Outage[] {
+  if (extender.field.get('lifecycle', 'preStop').exists) return [];
+  const { resource } = extender.workload;
+  return [
+    {
+      id: 'rollout-gap',
+      when: 'during-apply',
+      object: resource.ref,
+      message: `The old pod of ${resource} has no preStop hook, so it exits before kube-proxy has dropped it. For up to a second or so, ${whileUnanswered(webhooks)}.`,
+      remedy: `${PLAN_FOR_IT} To have no gap, follow "From a pod without the preStop hook" in docs/operations.md.`,
     },
   ];
 }

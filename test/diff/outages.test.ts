@@ -2,7 +2,7 @@ import { describeRepair } from '../../src/cluster/repair';
 import { compare } from '../../src/diff/compare';
 import { formatDiff } from '../../src/diff/text';
 import { Resource } from '../../src/manifest/resource';
-import { fromValues } from '../support/hami';
+import { EXTENDER, fromValues } from '../support/hami';
 
 async function between(before: object, after: object) {
   return compare({ before: (await fromValues(before)).objects, after: (await fromValues(after)).objects });
@@ -60,6 +60,14 @@ describe('a gap during the apply', () => {
     const devicePlugin = { numaRefit: { enabled: true, ...(schedulerEndpoint && { schedulerEndpoint }) } };
     const { summary } = await between({ devicePlugin }, { devicePlugin, scheduler: { podAnnotations: { a: 'b' } } });
     expect(summary.outages).toMatchObject(outages);
+  });
+
+  test('is announced when the old pod has no preStop hook', async () => {
+    const [before, after] = await Promise.all([fromValues({}), fromValues({})]);
+    delete before.container(EXTENDER).lifecycle;
+    expect(compare({ before: before.objects, after: after.objects }).summary.outages).toMatchObject([
+      { id: 'rollout-gap', message: expect.stringContaining('has no preStop hook') },
+    ]);
   });
 
   test('is not announced when the scheduler does not restart', async () => {

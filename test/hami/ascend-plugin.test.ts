@@ -106,3 +106,12 @@ test('a vendor that is switched on by name gets a notice that says where its plu
     expect.stringMatching(/devices.amd.enabled: .*Project-HAMi\/amd-device-plugin.*\[vendor-plugin\]/),
   ]);
 });
+
+test('values merge into its default resources, as they do in Helm', async () => {
+  const resources = { requests: { memory: null }, limits: { cpu: '1' } };
+  const output = await fromValues([{ devices: { ascend: { plugin: { enabled: true, resources } } } }]);
+  expect(output.container(ASCEND).resources).toEqual({
+    requests: { cpu: '500m' },
+    limits: { cpu: '1', memory: '500Mi' },
+  });
+});

@@ -42,7 +42,11 @@ export function explainUnscheduled(evidence: Evidence, findings: readonly Findin
   const early = [...fatal.map(causeFrom), ...[(application && routingCause(evidence, application)) ?? []].flat()];
   if (early.length > 0) return { causes: early };
   if (!application || !needsHami(application)) {
-    return { causes: [schedulersWord(evidence, "The pod asks for no device of HAMi's.")] };
+    // HAMi's scheduler may know a renamed resource that the defaults, which stand in for an unread install, do not.
+    const reported = application?.platform.install ? [] : reportedCauses(evidence);
+    return {
+      causes: reported.length > 0 ? reported : [schedulersWord(evidence, "The pod asks for no device of HAMi's.")],
+    };
   }
   const down = schedulerCause(evidence, application);
   return down ? { causes: [down] } : explainByCards(evidence, application);

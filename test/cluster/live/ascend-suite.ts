@@ -122,8 +122,9 @@ export function ascendSuite(live: Live, hami: RunningHami) {
     const only = [...both(), '--set', 'devicePlugin.enabled=false,devicePlugin.numaRefit.enabled=false'];
     await live.plane.apply(await manifests(only), '--force-conflicts');
     const { summary } = await live.json(['diff', ...only]);
-    const objects = summary.leftOver.map(({ kind, name }: any) => `${kind}/${name}`);
-    await live.plane.kubectl(['delete', '-n', NAMESPACE, ...objects]);
+    for (const { kind, name, namespace = NAMESPACE } of summary.leftOver) {
+      await live.plane.kubectl(['delete', '-n', namespace, kind, name]);
+    }
     // A 0 of another chip is in no pod's way.
     await offer({ 'huawei.com/Ascend910B3': '16', 'huawei.com/Ascend310P': '0' });
     const report = await expectFailures({});

@@ -16,7 +16,10 @@ export class Live {
     const flags = ['--service-node-port-range=1024-65535'];
     this.plane = await ControlPlane.start({ flags, users: { reader: [], stranger: [] } });
     const rules = [
-      { apiGroups: [''], resources: ['configmaps', 'namespaces', 'nodes', 'pods', 'services', 'serviceaccounts'] },
+      {
+        apiGroups: [''],
+        resources: ['configmaps', 'namespaces', 'nodes', 'pods', 'resourcequotas', 'services', 'serviceaccounts'],
+      },
       {
         apiGroups: [
           ...['apps', 'batch', 'policy', 'cert-manager.io', 'monitoring.coreos.com'],

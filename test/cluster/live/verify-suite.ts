@@ -306,7 +306,7 @@ export function verifySuite(live: Live) {
           await remove(`${APPS}/daemonsets/hami-device-plugin`);
           await offer('gpu-1', { 'nvidia.com/gpu': '0' });
         },
-        { 'node-capacity': /no device plugin, and no node offers/ },
+        { 'node-capacity': /no device plugin, and no node offers/, rules: /selector-matches-nothing/ },
       ],
       [
         'a RuntimeClass that the webhook gives and the cluster lacks',

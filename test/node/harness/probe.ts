@@ -98,9 +98,9 @@ function summaryOf(losses: Loss[], calls: number): string {
 }
 
 /** Those that started once the first had failed, and so were not in flight with it. */
-export function afterTheFirst(losses: Loss[], marginMs = 0): Loss[] {
+export function afterTheFirst(losses: Loss[]): Loss[] {
   const firstEnd = Math.min(...losses.map(({ end }) => end));
-  return losses.filter(({ start }) => start > firstEnd + marginMs);
+  return losses.filter(({ start }) => start > firstEnd);
 }
 
 /**

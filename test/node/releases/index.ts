@@ -35,9 +35,10 @@ export function upstreamChart(): string {
   for (const { kind, metadata } of objects.filter((it) => it.metadata.name.startsWith('hami-admission'))) {
     if (kind === 'Job') metadata.name = metadata.name.replace(/-\w+$/, '');
     metadata.annotations = {
-      'helm.sh/hook': metadata.name.endsWith('patch') ? 'post-install' : 'pre-install',
+      'helm.sh/hook':
+        kind !== 'Job' ? 'pre-install,post-install' : metadata.name.endsWith('patch') ? 'post-install' : 'pre-install',
       'helm.sh/hook-weight': kind === 'Job' ? '0' : '-1',
-      ...(kind === 'Job' && { 'helm.sh/hook-delete-policy': 'hook-succeeded' }),
+      'helm.sh/hook-delete-policy': 'hook-succeeded',
     };
   }
   return scratch({
