@@ -1,6 +1,6 @@
 import { formatSelector, labelSelector } from '../../manifest/selector';
 import type { Resource } from '../../manifest/resource';
-import type { Container, Workload } from '../../manifest/workload';
+import type { Workload } from '../../manifest/workload';
 import { memoize } from '../../util/maps';
 import { ForbiddenError } from '../errors';
 import { Check, CheckId, notTried, Verdict } from './report';
