@@ -57,7 +57,7 @@ export const resources = rule(
       const [wanted = 0, limit] = [amountOf(request), amountOf(limits[name])];
       return /\/|^hugepages-/.test(name) ? wanted === limit : wanted <= (limit ?? Infinity);
     }),
-  'A request does not fit its limit. Keep it at or below the limit, and equal to it for an extended resource.',
+  'A request does not fit its limit. Keep it at or below the limit, and equal to it for an extended resource. If you gave no request, give one in place of the default.',
 );
 
 export const toleration = rule(

@@ -13,7 +13,7 @@ export function imageEffects(key: string, container: string, tag: string): Effec
 }
 
 export function resourcesEffect(key: string, container: string): Effect {
-  const resources = { limits: { memory: '300Mi' }, requests: { cpu: '50m' } };
+  const resources = { limits: { cpu: '2', memory: '300Mi' }, requests: { cpu: '50m', memory: '200Mi' } };
   return [`${key}.resources`, resources, ofContainer(container, 'resources'), resources];
 }
 

@@ -147,6 +147,7 @@ describe('toAllow', () => {
     );
     const binding = {
       ...findObject(objects, 'ClusterRoleBinding', 'hami-device-plugin'),
+      metadata: { name: 'more', annotations: { 'cdk8s-hami/external': 'ClusterRole/made-elsewhere' } },
       roleRef: { kind: 'ClusterRole', name: 'made-elsewhere' },
     };
     expect(failureOf(() => expect([...objects, binding]).not.toAllow(hami.devicePlugin, 'get', 'secrets'))).toMatch(
