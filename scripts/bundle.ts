@@ -15,11 +15,14 @@ export async function bundleCommand(): Promise<void> {
     external: ['@kubernetes/client-node', 'cdk8s-plus-28'],
     // One copy for cdk8s and for us. Unlike its build for Node, this one does not read process.env at every token.
     alias: { yaml: './node_modules/yaml/browser/index.js' },
+    // Less to read at each start. Names stay, for stack traces and profiles.
+    minifyWhitespace: true,
+    lineLimit: 200,
     // The shape that `loadBundle` expects.
     banner: { js: '(function (module, require, importModule) {' },
     footer: { js: '})' },
   });
-  install(PROGRAM, program.code.replace(/\bimport(?=\("@kubernetes\/client-node"\))/g, 'importModule'));
+  install(PROGRAM, program.code.replace(/\bimport(?=\(\s*")/g, 'importModule'));
   install(COMMAND, bundle('src/cli/main.ts').code, 0o755);
   install(join(dirname(PROGRAM), 'LICENSES.txt'), licencesOf(ROOT, program.inputs));
   await cacheCode();

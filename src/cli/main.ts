@@ -1,12 +1,20 @@
 #!/usr/bin/env node
 import { fstatSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { setFlagsFromString } from 'node:v8';
 import { loadBundle } from './code-cache';
 import { EXIT } from './io';
 
 const STDOUT = 1;
 
 const { run } = loadBundle(join(__dirname, 'program.js')).program;
+
+const args = process.argv.slice(2);
+
+// One synth ends before V8's optimiser earns back its cost, and a fleet or a check before its inlining does.
+// This comes after the load, since V8 takes a code cache only under the flags that made it.
+const isOneSynth = args[0] === 'synth' && !args.some((arg) => arg.startsWith('--fleet'));
+setFlagsFromString(isOneSynth ? '--no-opt' : '--no-turbo-inlining');
 
 function onWriteError({ code, message }: NodeJS.ErrnoException): void {
   // A reader such as `head` may close the pipe early, which is no fault of ours.
@@ -28,7 +36,7 @@ process.stdout.on('error', onWriteError);
 // A message that no one reads must not change the outcome.
 process.stderr.on('error', () => {});
 
-void run(process.argv.slice(2), {
+void run(args, {
   out: fstatSync(STDOUT).isFile() ? writeToFile : (text) => void process.stdout.write(text),
   err: (text) => void process.stderr.write(text),
   stdin: () => process.stdin,

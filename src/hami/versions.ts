@@ -124,8 +124,9 @@ export function withoutLacking<Props>(
   report: HamiReport,
 ): Props {
   return settings.reduce((rest, { row, prop }) => {
+    if (!lacks(release, row)) return rest;
     const path = steps(prop);
-    const value = lacks(release, row) ? valueAt(rest, path) : undefined;
+    const value = valueAt(rest, path);
     if (value === undefined) return rest;
     if (isDeepStrictEqual(value, row.before ?? row.default)) {
       report.note('no-effect', path, `Has no effect on HAMi ${release.minor}.`);

@@ -1,4 +1,4 @@
-import { append } from '../util/maps';
+import { append, remember } from '../util/maps';
 
 /**
  * Charts often leave the namespace out and let `helm install -n` supply it, so no namespace stands for any.
@@ -9,17 +9,19 @@ export function sameNamespace(one: string | undefined, other: string | undefined
 
 /** Values by namespace and key, found by the rule of `sameNamespace` without a scan. */
 export class NamespacedMap<T> {
-  private readonly everywhere = new Map<string, T[]>();
-  private readonly byNamespace = new Map<string, T[]>();
+  private readonly byKey = new Map<string, { everywhere: T[]; byNamespace: Map<string, T[]> }>();
 
   add(namespace: string | undefined, key: string, value: T): void {
-    append(this.everywhere, key, value);
-    append(this.byNamespace, `${namespace ?? ''}\0${key}`, value);
+    const values = remember(this.byKey, key, () => ({ everywhere: [], byNamespace: new Map() }));
+    values.everywhere.push(value);
+    append(values.byNamespace, namespace ?? '', value);
   }
 
   get(namespace: string | undefined, key: string): readonly T[] {
-    if (namespace === undefined) return this.everywhere.get(key) ?? [];
-    const [placed, unplaced] = [this.byNamespace.get(`${namespace}\0${key}`), this.byNamespace.get(`\0${key}`)];
+    const values = this.byKey.get(key);
+    if (values === undefined || namespace === undefined) return values?.everywhere ?? [];
+    const placed = values.byNamespace.get(namespace);
+    const unplaced = values.byNamespace.get('');
     return placed && unplaced ? [...placed, ...unplaced] : (placed ?? unplaced ?? []);
   }
 }

@@ -51,7 +51,7 @@ export class ObjectIndex {
   }
 
   all(...kinds: KnownKind[]): readonly Resource[] {
-    return kinds.flatMap((kind) => this.byKind.get(kind) ?? []);
+    return ([] as Resource[]).concat(...kinds.map((kind) => this.byKind.get(kind) ?? []));
   }
 
   find(kind: KnownKind, name: string | undefined, namespace?: string): Resource | undefined {

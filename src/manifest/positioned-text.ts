@@ -2,6 +2,7 @@ import type { Path } from '../util/path';
 import { YamlError } from '../yaml/error';
 import { lineAt, nodeAt, YamlNode } from '../yaml/node';
 import { parseYaml } from '../yaml/parse';
+import { parseQuicklyWithLines } from '../yaml/parse-quickly';
 
 /** Text that is parsed for its lines. */
 export class PositionedText {
@@ -31,6 +32,8 @@ export class PositionedText {
 }
 
 function parseOrNothing(text: string): YamlNode[] {
+  const quickly = text.includes('\r') ? undefined : parseQuicklyWithLines(text);
+  if (Array.isArray(quickly)) return quickly;
   try {
     return parseYaml(text, { allowDuplicateKeys: true });
   } catch (error) {

@@ -103,7 +103,7 @@ export class Rbac {
   readonly grants: readonly Grant[];
   private readonly byAccount = new NamespacedMap<Grant>();
   private readonly clusterRoles = new LabelIndex<Resource>();
-  private readonly lists = new Map<string, GrantList>();
+  private readonly lists = new Map<string | undefined, Map<string, GrantList>>();
   private readonly rulesWithAggregated = memoize((role: Resource) => this.aggregated([role]).flatMap(rulesOf));
   private readonly builtInRules = memoize(({ rules, aggregates = [] }: BuiltInRole) => {
     const parts = aggregates.flatMap((label) =>
@@ -146,12 +146,9 @@ export class Rbac {
   }
 
   private listsOf({ name, namespace }: Account): [own: GrantList, ofGroups: GrantList] {
+    const lists = remember(this.lists, namespace, () => new Map<string, GrantList>());
     const listOf = (subject: string): GrantList =>
-      remember(
-        this.lists,
-        `${namespace ?? ''}/${subject}`,
-        () => new GrantList(this.byAccount.get(namespace, subject)),
-      );
+      remember(lists, subject, () => new GrantList(this.byAccount.get(namespace, subject)));
     return [listOf(name), listOf(EVERY_ACCOUNT)];
   }
 
@@ -211,10 +208,9 @@ export function allows(grant: Grant, access: Access): boolean {
 }
 
 function ruleAllows(rule: PolicyRule, { verb, group, resource, name, isForAnyName }: Access): boolean {
+  if (!lists(rule.apiGroups, group) || !lists(rule.verbs, verb)) return false;
   const slash = resource.indexOf('/');
   return (
-    lists(rule.verbs, verb) &&
-    lists(rule.apiGroups, group) &&
     (lists(rule.resources, resource) || (slash > 0 && rule.resources.includes(`*${resource.slice(slash)}`))) &&
     (rule.resourceNames.length === 0 ||
       isForAnyName === true ||

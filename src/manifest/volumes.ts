@@ -1,4 +1,5 @@
 import { posix } from 'node:path';
+import { memoize } from '../util/maps';
 import type { Field } from './field';
 import type { Container, Workload } from './workload';
 
@@ -54,16 +55,21 @@ export function cleanPath(...parts: string[]): string {
 /** Follows a path in a container to the innermost mount that holds it. */
 export function mountedAt(container: Container, path: string): MountedPath | undefined {
   const wanted = cleanPath(path);
-  const [innermost] = container.field
-    .get('volumeMounts')
-    .items.map((mount) => ({ mount, root: cleanPath(mount.get('mountPath').text ?? '\0') }))
-    .filter(({ root }) => root === '/' || `${wanted}/`.startsWith(`${root}/`))
-    .sort((one, other) => other.root.length - one.root.length);
+  const innermost = deepestMountsFirst(container).find(
+    ({ root }) => root === '/' || `${wanted}/`.startsWith(`${root}/`),
+  );
   if (!innermost) return undefined;
   const { mount, root } = innermost;
   const inside = cleanPath(mount.get('subPath').text ?? '', wanted.slice(root.length)).slice(1);
   return { mount, volume: volumeOf(container.workload, mount), inside };
 }
+
+const deepestMountsFirst = memoize(({ field }: Container) =>
+  field
+    .get('volumeMounts')
+    .items.map((mount) => ({ mount, root: cleanPath(mount.get('mountPath').text ?? '\0') }))
+    .sort((one, other) => other.root.length - one.root.length),
+);
 
 /** The path on the node that a path in a container stands for, and the field that says so. */
 export function hostPathOf(container: Container, path: string): { path: string; at: Field } | undefined {

@@ -1,11 +1,12 @@
 // Pieces of CEL. They avoid optional syntax and two-variable macros, so that one text compiles from Kubernetes 1.30 on.
+import { memoize } from '../util/maps';
 
 /** The source of a CEL expression. */
 export type Cel = string;
 
 /** A string literal. JSON's escapes are a subset of CEL's. */
 export function quote(text: string): Cel {
-  return `'${JSON.stringify(text).slice(1, -1).replaceAll("'", "\\'")}'`;
+  return /^[ !#-&(-[\]-~]*$/.test(text) ? `'${text}'` : `'${JSON.stringify(text).slice(1, -1).replaceAll("'", "\\'")}'`;
 }
 
 export function listOf(texts: readonly string[]): Cel {
@@ -14,11 +15,12 @@ export function listOf(texts: readonly string[]): Cel {
 
 /** A string expression from a template: the fixed text is quoted, and each `${}` is a CEL string. */
 export function text(fixed: TemplateStringsArray, ...values: Cel[]): Cel {
-  return fixed
-    .flatMap((part, index) => [part && quote(part), values[index]])
-    .filter(Boolean)
-    .join(' + ');
+  const operands: Cel[] = [];
+  for (const [index, part] of quotedParts(fixed).entries()) operands.push(part, values[index] ?? '');
+  return operands.filter(Boolean).join(' + ');
 }
+
+const quotedParts = memoize((fixed: TemplateStringsArray) => fixed.map((part) => part && quote(part)));
 
 /** `root.path`, or the fallback where any step of the path is absent: reading an absent field is an error in CEL. */
 export function fieldOr(root: Cel, path: string, fallback: Cel): Cel {

@@ -1,6 +1,7 @@
 import * as z from 'zod/mini';
 import { DNS_NAME, KEY_NAME, whole } from '../manifest/syntax';
 import { isRecord } from '../util/data';
+import { memoize } from '../util/maps';
 import { parseBindAddress } from '../util/addresses';
 import type { Plain } from './kubernetes-types';
 
@@ -10,11 +11,14 @@ export type Schema<T = unknown> = z.ZodMiniType<T>;
 /** One schema for each prop of `T`, so that the compiler notices a prop without validation. */
 export type Fields<T> = { readonly [Key in keyof T]-?: Schema<Plain<Exclude<T[Key], undefined>>> };
 
+/** Many fields share a schema, and making one takes long enough to show in a short run. */
+export const optional = memoize((schema: Schema): Schema => z.optional(schema));
+
 /** An object that refuses unknown keys. All but the required ones may be left out. */
 export function object<T>(fields: Fields<T>, required: readonly (keyof T)[] = []): Schema<Plain<T>> {
   const entries = Object.entries<Schema>(fields).map(([key, schema]) => [
     key,
-    required.includes(key as keyof T) ? schema : z.optional(schema),
+    required.includes(key as keyof T) ? schema : optional(schema),
   ]);
   return z.strictObject(Object.fromEntries(entries)) as Schema as Schema<Plain<T>>;
 }
@@ -119,7 +123,7 @@ export const resourceName = text(
   'an extended resource name such as "example.com/gpu"',
 );
 export const duration = text(
-  /^(0|(\d+(\.\d+)?(ns|us|µs|ms|s|m|h))+)$/,
+  /^(0|(\d+(\.\d+)?(ns|us|\u00b5s|ms|s|m|h))+)$/,
   'a duration with a unit, such as "30s" or "5m"',
 );
 export const cidr = text(

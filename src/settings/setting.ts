@@ -1,6 +1,7 @@
 import * as z from 'zod/mini';
 import type { Json } from '../util/data';
-import { optIn, Schema } from './schemas';
+import { memoize } from '../util/maps';
+import { optional, optIn, Schema } from './schemas';
 
 /** How a values key is read, where Helm's meaning needs more than a copy. */
 export interface HelmReading {
@@ -69,10 +70,12 @@ export function section<Inner extends AnyRows>(
   rows: Inner,
   options: Pick<Section, 'key' | 'optIn'> = {},
 ): Section<Inner> {
-  const fields = Object.entries(rows).map(([name, row]) => [name, z.optional(row.is)]);
+  const fields = Object.entries(rows).map(([name, row]) => [name, optional(row.is)]);
   const is = z.strictObject(Object.fromEntries(fields)) as Schema<Given<Inner>>;
   return { is: options.optIn ? optIn(is) : is, rows, ...options };
 }
+
+const entriesOf = memoize((rows: AnyRows) => Object.entries(rows));
 
 /** Fills in the defaults. `lacks` says whether the release in use does not have a row. */
 export function withDefaults<Inner extends AnyRows>(
@@ -81,7 +84,7 @@ export function withDefaults<Inner extends AnyRows>(
   lacks: (row: Setting) => boolean,
 ): Filled<Inner> {
   const filled: Record<string, unknown> = {};
-  for (const [name, row] of Object.entries(rows)) {
+  for (const [name, row] of entriesOf(rows)) {
     const value: unknown = given?.[name];
     filled[name] = row.rows
       ? withDefaults(row.rows, value as Given<AnyRows> | undefined, lacks)

@@ -6,8 +6,11 @@ export function append<K, V>(map: Map<K, V[]>, key: K, value: V): void {
 
 /** The value under a key, which is made the first time that it is asked for. */
 export function remember<K, V>(map: Map<K, V>, key: K, make: () => V): V {
-  if (!map.has(key)) map.set(key, make());
-  return map.get(key) as V;
+  const known = map.get(key);
+  if (known !== undefined || map.has(key)) return known as V;
+  const made = make();
+  map.set(key, made);
+  return made;
 }
 
 /** Makes a view of an object, such as an index, that is worked out once however many callers ask. */

@@ -26,6 +26,10 @@ export function alwaysQuoted(text: string): unknown {
   return Object.assign(new Scalar(text), { type: Scalar.QUOTE_DOUBLE });
 }
 
+export function isAlwaysQuoted(value: unknown): value is Scalar<string> {
+  return value instanceof Scalar && value.type === Scalar.QUOTE_DOUBLE;
+}
+
 /** `writeYaml` without its short cut, and with the same result. */
 export function writeYamlByLibrary(value: unknown): string {
   return stringify(value, {

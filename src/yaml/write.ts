@@ -1,5 +1,5 @@
 import { isRecord } from '../util/data';
-import { needsQuotes, writeYamlByLibrary } from './quote';
+import { isAlwaysQuoted, needsQuotes, writeYamlByLibrary } from './quote';
 
 /**
  * One YAML document that YAML 1.1 and 1.2 readers understand alike. The library would take half of a fleet's time,
@@ -12,21 +12,28 @@ export function writeYaml(value: unknown): string {
   return lines.join('');
 }
 
-/** A line of printable ASCII without double quotes. What starts as a document marker or a rare number does is left out. */
-const SIMPLE = /^(?!---|%|[-+]?\.|0[xo])[ !#-~]*$/;
+/** A line of printable ASCII. What starts as a document marker or a rare number does is left out. */
+const SIMPLE = /^(?!---|%|[-+]?\.|0[xo])[ -~]*$/;
 /** What would be read as YAML's own syntax. */
-const SYNTAX = /^[,[\]{}#&*!|>'@`]|^[?-]( |$)|: | #|[: ]$/;
+const SYNTAX = /^[,[\]{}#&*!|>'"@`]|^[?-]( |$)|: | #|[: ]$/;
 const MAX_SIMPLE_KEY_LENGTH = 500;
 /** Manifests say the same few hundred things again and again. */
 const spelt = new Map<string, string>();
 const MAX_SPELT = 10_000;
 
 function inline(value: unknown): string | undefined {
+  if (typeof value === 'string') return spell(value);
   if (typeof value === 'boolean' || (Number.isSafeInteger(value) && !Object.is(value, -0))) return String(value);
-  if (typeof value !== 'string') return isCollection(value) && isEmpty(value) ? JSON.stringify(value) : undefined;
+  if (isAlwaysQuoted(value)) return SIMPLE.test(value.value) ? JSON.stringify(value.value) : undefined;
+  return isCollection(value) && isEmpty(value) ? JSON.stringify(value) : undefined;
+}
+
+function spell(value: string): string | undefined {
   let text = spelt.get(value);
   if (text === undefined && SIMPLE.test(value)) {
-    text = SYNTAX.test(value) || needsQuotes(value) ? JSON.stringify(value) : value;
+    if (needsQuotes(value)) text = JSON.stringify(value);
+    else if (!SYNTAX.test(value)) text = value;
+    else text = value.includes('"') && !value.includes("'") ? `'${value}'` : JSON.stringify(value);
     if (spelt.size === MAX_SPELT) spelt.clear();
     spelt.set(value, text);
   }
@@ -69,9 +76,10 @@ function addBlock(lines: string[], block: object, lead: string, indent: string):
     }
     return;
   }
-  for (const [name, value] of Object.entries(block)) {
+  for (const name of Object.keys(block)) {
+    const value: unknown = Reflect.get(block, name);
     if (value === undefined) continue;
-    const key = name.length > MAX_SIMPLE_KEY_LENGTH ? undefined : inline(name);
+    const key = name.length > MAX_SIMPLE_KEY_LENGTH ? undefined : spell(name);
     const text = inline(value);
     if (key !== undefined && text !== undefined) lines.push(`${lead}${key}: ${text}\n`);
     else if (key !== undefined && isBlock(value)) addBlock(lines, value, `${lead}${key}:\n${deeper}`, deeper);

@@ -4,7 +4,7 @@ import { Documents } from '../../src/manifest/documents';
 import { listItems } from '../../src/manifest/resource';
 import { toJson } from '../../src/yaml/node';
 import { parseYaml } from '../../src/yaml/parse';
-import { parseQuickly } from '../../src/yaml/parse-quickly';
+import { parseQuickly, parseQuicklyWithLines } from '../../src/yaml/parse-quickly';
 
 const RUNS = { numRuns: 1000, seed: 1 };
 const WORDS = [
@@ -92,6 +92,20 @@ test('whatever the quick parser reads, the other reads alike', () => {
     RUNS,
   );
   expect(read).toBeGreaterThan(RUNS.numRuns / 3);
+});
+
+test('the quick parser gives the same lines as the other', () => {
+  let read = 0;
+  fc.assert(
+    fc.property(written(value), (yaml) => {
+      const quickly = parseQuicklyWithLines(yaml);
+      if (!Array.isArray(quickly)) return;
+      read++;
+      expect(quickly).toEqual(parseYaml(yaml));
+    }),
+    RUNS,
+  );
+  expect(read).toBeGreaterThan(RUNS.numRuns / 4);
 });
 
 test('a List that is read an item at a time gives what the whole text does', () => {

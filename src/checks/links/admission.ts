@@ -48,23 +48,21 @@ export const admissionPoliciesOf = memoize((index: ObjectIndex): readonly Admiss
     const bindings = new Map<string | undefined, Resource[]>();
     for (const binding of index.all(kinds.binding)) append(bindings, binding.get('spec', 'policyName').text, binding);
     return index.all(kinds.policy).map((resource) => {
-      const expressions = (list: string): Field[] => expressionsOf(resource, list);
+      const body = [...expressionsOf(resource, 'variables'), ...expressionsOf(resource, 'validations')];
       return {
         resource,
         bindings: bindings.get(resource.name) ?? [],
-        accounts: expressions('matchConditions').flatMap((at) =>
+        accounts: expressionsOf(resource, 'matchConditions').flatMap((at) =>
           requiredAccounts(at.text ?? '').map((account) => ({ account, at })),
         ),
-        mentions: ['variables', 'validations']
-          .flatMap(expressions)
+        mentions: body
+          .filter(({ text }) => text?.includes('system:serviceaccount:'))
           .flatMap((at) =>
             (at.text?.match(QUOTED_USERNAME) ?? [])
               .flatMap((name) => parseUsername(name) ?? [])
               .map((account) => ({ account, at })),
           ),
-        readsNodeClaim: ['variables', 'validations']
-          .flatMap(expressions)
-          .some(({ text }) => text?.includes(NODE_CLAIM)),
+        readsNodeClaim: body.some(({ text }) => text?.includes(NODE_CLAIM)),
         rules: resource.get('spec', 'matchConstraints', 'resourceRules').items,
       };
     });
@@ -112,7 +110,7 @@ export function policyMatches({ resource, rules }: AdmissionPolicy, write: Write
 
 export function selectsWrite(constraints: Field, write: Write): boolean {
   // A rule with names leaves every other object as it was.
-  const coversAll = (rule: Field): boolean => rule.get('resourceNames').texts.length === 0 && ruleMatches(rule, write);
+  const coversAll = (rule: Field): boolean => ruleMatches(rule, write) && rule.get('resourceNames').texts.length === 0;
   const rules = constraints.get('resourceRules').items;
   return (
     (rules.length === 0 || rules.some(coversAll)) && !constraints.get('excludeResourceRules').items.some(coversAll)
@@ -122,13 +120,16 @@ export function selectsWrite(constraints: Field, write: Write): boolean {
 /** Whether one rule of a policy or a webhook matches a write. */
 export function ruleMatches(rule: Field, { operation, group, resource }: Write): boolean {
   const lists = (key: string, value: string): boolean =>
-    rule.get(key).texts.some((each) => [value, '*'].includes(each));
+    rule.get(key).texts.some((each) => each === value || each === '*');
+  if (!lists('operations', operation) || !lists('apiGroups', group)) return false;
+  return rule.get('resources').texts.some((pattern) => namesResource(pattern, resource));
+}
+
+function namesResource(pattern: string, resource: string): boolean {
+  if (!pattern.includes('*') && !pattern.endsWith('/')) return pattern === resource;
   const [main, sub = ''] = resource.split('/');
-  const matchesResource = rule.get('resources').texts.some((pattern) => {
-    const [wantedMain, wantedSub = ''] = pattern.split('/');
-    return (wantedMain === '*' || wantedMain === main) && (wantedSub === '*' || wantedSub === sub);
-  });
-  return matchesResource && lists('operations', operation) && lists('apiGroups', group);
+  const [wantedMain, wantedSub = ''] = pattern.split('/');
+  return (wantedMain === '*' || wantedMain === main) && (wantedSub === '*' || wantedSub === sub);
 }
 
 /** The DRA drivers that some of a policy's expressions limit it to, and the first field that does. */
@@ -138,6 +139,7 @@ export function driversOf(
 ): { names: string[]; at: Field } | undefined {
   return lists
     .flatMap((list) => expressionsOf(resource, list))
-    .map((at) => ({ names: at.text?.includes('.driver') ? driversWantedBy(at.text) : [], at }))
+    .filter(({ text }) => text?.includes('.driver'))
+    .map((at) => ({ names: driversWantedBy(at.text ?? ''), at }))
     .find(({ names }) => names.length > 0);
 }

@@ -34,12 +34,8 @@ export interface OpenWrite {
 
 /** How RBAC is asked about a write, once for each verb that makes it. */
 export function accessesFor({ group, resource, operation }: Write): Access[] {
-  return VERBS[operation].map((verb) => ({
-    verb,
-    group,
-    resource,
-    within: CLUSTER_SCOPED.test(resource) ? undefined : {},
-  }));
+  const within = CLUSTER_SCOPED.test(resource) ? undefined : {};
+  return VERBS[operation].map((verb) => ({ verb, group, resource, within }));
 }
 
 /** The grant with which an account can make a write. `scope` narrows or widens the question. */

@@ -5,6 +5,7 @@ const TOKEN = /'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*"|&&|\|\||[()[\]{}?]/g;
 /** The operands of an expression's outermost `&&` or `||`, without their parentheses. Else the expression itself. */
 export function operandsOf(expression: string, operator: '&&' | '||'): string[] {
   const text = expression.trim();
+  if (!text.includes(operator) && !text.startsWith('(')) return [text];
   const cuts = [-operator.length];
   let [depth, firstGroupEnd] = [0, -1];
   for (const { 0: token, index } of text.matchAll(TOKEN)) {

@@ -87,8 +87,13 @@ export function meaningsOf(devices: readonly Device[]): ReadonlyMap<string, Mean
   );
 }
 
-/** Every name that some known version has by default. */
-export const DEFAULT_MEANINGS = meaningsOf([...POD_TREATMENTS.values()].flatMap(defaultDevicesOf));
+let defaultMeanings: ReadonlyMap<string, Meaning> | undefined;
+
+/** What a name stands for by default in some known version. */
+export function defaultMeaningOf(name: string): Meaning | undefined {
+  defaultMeanings ??= meaningsOf([...POD_TREATMENTS.values()].flatMap(defaultDevicesOf));
+  return defaultMeanings.get(name);
+}
 
 /** Names that vendors' own device plugins offer. A pod may use them on nodes that HAMi has nothing to do with. */
 const OTHER_PLUGINS = new RegExp(

@@ -44,17 +44,23 @@ const installedPlatformsOf = memoize((index: CheckIndex): readonly Platform[] =>
     const { extender } = install;
     const { minor, source } = versionOf(extender);
     const [treatment, config] = [podTreatmentOf(minor), configOf(index, extender)];
-    const devices = (config ? devicesIn(config) : defaultDevicesOf(treatment)).filter(
-      ({ flag }) => flag === undefined || extender.booleanFlag(flag),
-    );
+    // Most inputs hold no application's pod or quota, and never ask.
+    let devices: Platform['devices'] | undefined;
+    let meanings: Platform['meanings'] | undefined;
     const isCertain = source === 'image' && minor >= KNOWN_MINORS.oldest && minor <= KNOWN_MINORS.newest;
     return {
       install,
       minor,
       treatment,
       misfit: isCertain ? 'error' : 'warning',
-      devices,
-      meanings: meaningsOf(devices),
+      get devices(): Platform['devices'] {
+        return (devices ??= (config ? devicesIn(config) : defaultDevicesOf(treatment)).filter(
+          ({ flag }) => flag === undefined || extender.booleanFlag(flag),
+        ));
+      },
+      get meanings(): Platform['meanings'] {
+        return (meanings ??= meaningsOf(this.devices));
+      },
       knowsNames: config !== undefined,
       config,
       schedulerName: extender.flag('scheduler-name')?.value || DEFAULT_SCHEDULER,

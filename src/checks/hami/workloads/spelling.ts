@@ -1,6 +1,6 @@
 import { distance } from 'fastest-levenshtein';
 import { nearest } from '../../../util/nearest';
-import { DEFAULT_MEANINGS, isOfferedByOtherPlugins } from './devices';
+import { defaultMeaningOf, isOfferedByOtherPlugins } from './devices';
 import { describePlatform, Platform } from './platform';
 
 const SHARE_WORDS = /mem|core|percent|vram|priority|util/i;
@@ -54,7 +54,7 @@ export interface UnknownResource {
 
 export function explainUnknownResource(name: string, platform: Platform): UnknownResource | undefined {
   const subject = describePlatform(platform);
-  const usual = DEFAULT_MEANINGS.get(name);
+  const usual = defaultMeaningOf(name);
   if (!usual) {
     const instead = intendedResource(name, platform);
     const remedy = `The nearest real name is ${instead}.`;

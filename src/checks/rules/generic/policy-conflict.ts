@@ -52,21 +52,28 @@ const deniesAll = memoize(({ resource }: AdmissionPolicy) =>
   contradictEachOther(expressionsOf(resource, 'validations').map(({ text }) => text ?? '')),
 );
 
+const writesNamedBy = memoize(({ rules }: AdmissionPolicy): Write[] =>
+  rules
+    .flatMap((rule) => {
+      const resources = rule.get('resources').texts.join(' ');
+      return rule
+        .get('apiGroups')
+        .texts.flatMap((group) => OPERATIONS.flatMap((each) => writes(group, each, resources)));
+    })
+    .filter(({ group, resource }) => !group.includes('*') && !resource.includes('*')),
+);
+
 /** The writes that both policies deny on failure. Only those that the first names exactly are looked at. */
 function sharedWrites(policy: AdmissionPolicy, other: AdmissionPolicy): string[] {
-  const named = policy.rules.flatMap((rule) =>
-    rule
-      .get('apiGroups')
-      .texts.flatMap((group) =>
-        OPERATIONS.flatMap((operation) => writes(group, operation, rule.get('resources').texts.join(' '))),
-      ),
-  );
   const denies = (each: AdmissionPolicy, write: Write): boolean => {
     const firing = firingFor(each, guardedRequest(write, undefined, true));
     return firing !== undefined && isEnforced(firing);
   };
-  const exact = named.filter(({ group, resource }) => !`${group}${resource}`.includes('*'));
-  return unique(exact.filter((write) => denies(other, write) && denies(policy, write)).map(formatWrite));
+  return unique(
+    writesNamedBy(policy)
+      .filter((write) => denies(policy, write) && denies(other, write))
+      .map(formatWrite),
+  );
 }
 
 function deniedOutright(

@@ -44,6 +44,7 @@ function dataSize(resource: Resource): Problem[] {
 
 function annotationsSize(holder: Field): Problem[] {
   const at = holder.get('metadata', 'annotations');
+  if (!at.exists) return [];
   return over(at, `The annotations in ${holder.owner} are`, bytesOf([...at.textMap].flat()), LIMITS.annotations);
 }
 
@@ -67,6 +68,8 @@ function objectSize(resource: Resource): Problem[] {
   // An object that was read from a cluster has been stored.
   if (resource.get('metadata', 'uid').exists) return [];
   const [at, bytes] = [resource.root, jsonBytes(resource.root.value)];
+  // Not even twice this is near a limit.
+  if (2 * bytes <= LIMITS.annotations) return [];
   const size = `${resource} is ${formatBytes(bytes)}`;
   if (bytes > LIMITS.request) return over(at, `${resource} is`, bytes, LIMITS.request);
   if (bytes > LIMITS.stored) {

@@ -28,7 +28,10 @@ function matching(pattern: RegExp, wanted: string): Accepted {
 }
 
 const BOOLEAN = matching(/^(1|t|T|true|True|TRUE|0|f|F|false|False|FALSE)$/, 'true or false');
-const DURATION = matching(/^[-+]?(0|((\d+\.?\d*|\.\d+)(ns|us|µs|ms|s|m|h))+)$/, 'a duration with a unit, such as 5m');
+const DURATION = matching(
+  /^[-+]?(0|((\d+\.?\d*|\.\d+)(ns|us|\u00b5s|ms|s|m|h))+)$/,
+  'a duration with a unit, such as 5m',
+);
 const INTEGER = matching(/^[-+]?\d\w*$/, 'a whole number');
 const NUMBER: Accepted = { wanted: 'a number', fits: (value) => !Number.isNaN(Number(value)) };
 const FIRST_GPU_POLICIES = ['binpack', 'spread', 'topology-aware'];

@@ -58,27 +58,25 @@ function* managedFaults(list: Field, devices: Field): Iterable<Problem> {
       yield { severity: 'warning', at: entry.get('ignoredByScheduler'), related, message };
     }
   }
-  const configured = new Set(resourceNamesIn(devices).map(({ text }) => text));
+  const names = resourceNamesIn(devices);
+  const configured = new Set(names.map(({ text }) => text));
   const unknown = [...managed.keys()].filter((name) => name !== undefined && !configured.has(name));
+  if (unknown.length === 0) return;
   // Other vendors may be left unmanaged on purpose, but not while a stray name of theirs is managed.
-  for (const related of resourceNamesIn(devices).filter(
-    ({ path, text }) => isVendorCount(path) && !managed.has(text),
-  )) {
+  for (const related of names.filter(({ path, text }) => isVendorCount(path) && !managed.has(text))) {
     const stray = unknown.find((name) => name?.split('/')[0] === related.text?.split('/')[0]);
     if (stray === undefined) continue;
     const message = `The device config has ${related.text}, but the managedResources have ${stray} instead.`;
     yield { severity: 'warning', at: managed.get(stray), related, message };
   }
-  if (unknown.length > 0) {
-    const message = `The device config has no resource named ${unknown.join(', ')}, which kube-scheduler leaves to the extender.`;
-    yield {
-      severity: 'info',
-      at: managed.get(unknown[0]),
-      related: devices,
-      message,
-      remedy: 'Correct the name at one end, or remove the entry.',
-    };
-  }
+  const message = `The device config has no resource named ${unknown.join(', ')}, which kube-scheduler leaves to the extender.`;
+  yield {
+    severity: 'info',
+    at: managed.get(unknown[0]),
+    related: devices,
+    message,
+    remedy: 'Correct the name at one end, or remove the entry.',
+  };
 }
 
 function isVendorCount(path: Field['path']): boolean {

@@ -7,7 +7,7 @@ import {
   isBookingAnnotation,
   NUMA_ALIGNMENT,
 } from '../../../hami/workloads/annotations';
-import { DEFAULT_MEANINGS } from '../../../hami/workloads/devices';
+import { defaultMeaningOf } from '../../../hami/workloads/devices';
 import { Platform, platformsOf } from '../../../hami/workloads/platform';
 import { ApplicationPod, applicationPodsOf } from '../../../hami/workloads/pods';
 import { intendedResource, misspelt } from '../../../hami/workloads/spelling';
@@ -97,7 +97,7 @@ function* keyFaults({ workload, platform }: ApplicationPod, key: string, at: Fie
 
 /** Vendors' schedulers and plugins write annotations of their own, under any name in their domains. */
 function looksLikeLimit(key: string, platform: Platform): boolean {
-  if (DEFAULT_MEANINGS.has(key) || platform.meanings.has(key)) return true;
+  if (defaultMeaningOf(key) !== undefined || platform.meanings.has(key)) return true;
   return /^(nvidia\.com|hami\.io)\/.*(mem|core)/.test(key) && intendedResource(key, platform) !== undefined;
 }
 

@@ -1,6 +1,6 @@
 import type { Field } from '../../../../manifest/field';
 import { amountOf } from '../../../../manifest/quantity';
-import { DEFAULT_MEANINGS, isOfferedByOtherPlugins, Meaning } from '../../../hami/workloads/devices';
+import { defaultMeaningOf, isOfferedByOtherPlugins, Meaning } from '../../../hami/workloads/devices';
 import { Platform, platformsOf } from '../../../hami/workloads/platform';
 import { formatAsk, memoryRemedy, mibOf } from '../../../hami/workloads/requests';
 import { explainUnknownResource } from '../../../hami/workloads/spelling';
@@ -52,7 +52,7 @@ function* entryFaults(platform: Platform, hard: Field, key: string, name: string
   });
   const meaning = platform.meanings.get(name);
   if (!meaning) {
-    const isOthers = DEFAULT_MEANINGS.has(name) && isOfferedByOtherPlugins(name);
+    const isOthers = defaultMeaningOf(name) !== undefined && isOfferedByOtherPlugins(name);
     const unknown = platform.knowsNames && !isOthers ? explainUnknownResource(name, platform) : undefined;
     const meant = platform.meanings.get(unknown?.instead ?? '');
     const right = meant && countedKey(platform, meant);

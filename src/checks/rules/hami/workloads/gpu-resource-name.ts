@@ -1,7 +1,7 @@
 import { ObjectIndex } from '../../../../manifest/object-index';
 import { amountOf } from '../../../../manifest/quantity';
 import { memoize } from '../../../../util/maps';
-import { DEFAULT_MEANINGS, isOfferedByOtherPlugins } from '../../../hami/workloads/devices';
+import { defaultMeaningOf, isOfferedByOtherPlugins } from '../../../hami/workloads/devices';
 import { applicationPodsOf, describeContainer } from '../../../hami/workloads/pods';
 import { asksOf } from '../../../hami/workloads/requests';
 import { explainUnknownResource } from '../../../hami/workloads/spelling';
@@ -31,7 +31,7 @@ export const gpuResourceName: Rule = {
         for (const { name, at, amount } of asksOf(container)) {
           if (platform.meanings.has(name) || amount === 0 || offeredByNodes(index).has(name)) continue;
           // A vendor's own name is HAMi's business only beside a request that HAMi serves for the same device.
-          const usualDevice = DEFAULT_MEANINGS.get(name)?.device.id;
+          const usualDevice = defaultMeaningOf(name)?.device.id;
           const isMixed = requests.some((each) => each.container === container && each.device.id === usualDevice);
           const unknown =
             isOfferedByOtherPlugins(name) && !isMixed ? undefined : explainUnknownResource(name, platform);
