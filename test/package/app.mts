@@ -38,7 +38,7 @@ app.synth();
 const pod = findObject(chart, 'DaemonSet').spec.template.spec;
 const hostPid: boolean | undefined = pod?.hostPID;
 const target: string | number | undefined = findObject(chart, 'Service', 'hami-scheduler').spec.ports?.[0]?.targetPort;
-assert.deepEqual([pod?.serviceAccountName, hostPid, target], ['agent', true, 9443]);
+assert.deepEqual([pod?.serviceAccountName, hostPid, target], ['agent', true, 'https']);
 assert.deepEqual(
   checkManifests(chart.toJson()).filter(({ severity }) => severity === 'error'),
   [],
