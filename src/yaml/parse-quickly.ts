@@ -32,7 +32,7 @@ function readEvents<T>(text: string, read: (events: Events) => T): T | YamlError
     return read(new Events(text));
   } catch (error) {
     if (error instanceof NotPlain) return undefined;
-    if (error instanceof YAMLException) return syntaxError(error.reason, (error.mark?.line ?? 0) + 1);
+    if (error instanceof YAMLException) return syntaxError(error.reason, (error.mark?.line ?? 0) + 1, text);
     throw error;
   }
 }

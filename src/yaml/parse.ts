@@ -23,7 +23,7 @@ export function parseYaml(text: string, options: ParseOptions = {}): YamlNode[] 
   const documents: YamlNode[] = [];
   for (const document of composer.compose(tokens(text.replace(/\r\n?/g, '\n'), lines))) {
     const [error] = document.errors;
-    if (error) throw syntaxError(error.message, lines.linePos(error.pos[0]).line);
+    if (error) throw syntaxError(error.message, lines.linePos(error.pos[0]).line, text);
     const node = reader.read(document.contents, 0);
     if (node.kind !== 'scalar' || node.value !== null) documents.push(node);
   }

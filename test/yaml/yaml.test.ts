@@ -44,6 +44,14 @@ describe('parseYaml', () => {
     ['a: {{ .Values.a }}', /render the template first/],
     ['a: [', /Not valid YAML/],
   ])('refuses case %#', (text, message) => expect(() => parseYaml(text)).toThrow(message));
+
+  test.each([
+    ['```yaml\na: 1\n```\n', /code fence/, 1],
+    ['a:\n  b:\u00a01\n  c: 2\n', /non-breaking space/, 2],
+    ['a: 1\nb:\u00a02\n', /non-breaking space/, 2],
+  ])('names what came with a paste: %j', (text, message, line) => {
+    expect(() => parseYaml(text)).toThrow(expect.objectContaining({ message: expect.stringMatching(message), line }));
+  });
 });
 
 describe('decodeText', () => {

@@ -23,6 +23,7 @@ export const INPUT: Cases = {
     ),
     error('a map of variables', /env must be a list/, (r) => (r.container(PLUGIN).env = {})),
     error('no name', /no name/, (r) => delete r.service.metadata.name),
+    error('a kind in lower case', /no kind "pod"/, (r) => r.add(object('v1', 'pod', 'a'))),
     warning('a values file', /lacks apiVersion or kind/, (r) => r.add({ replicas: 1 })),
     quiet("another group's Service", (r) =>
       r.add(object('serving.knative.dev/v1', 'Service', 'a', { spec: { ports: 1 } })),

@@ -1,4 +1,6 @@
 import type { Field } from '../../../manifest/field';
+import { groupOf, KINDS } from '../../../manifest/kinds';
+import type { Resource } from '../../../manifest/resource';
 import { workloadsOf } from '../../../manifest/workload';
 import { formatPath } from '../../../util/path';
 import type { Problem, Rule } from '../../rule';
@@ -30,7 +32,10 @@ export const invalidObject: Rule = {
           message: `This ${resource.kind} has no name.`,
         };
       }
-      if (!resource.isKnown) continue;
+      if (!resource.isKnown) {
+        yield* misspeltKind(resource);
+        continue;
+      }
       const maps = [resource.get('metadata', 'labels'), resource.get('metadata', 'annotations')];
       if (resource.kind === 'Service') maps.push(resource.get('spec', 'selector'));
       if (resource.kind === 'ConfigMap') maps.push(resource.get('data'));
@@ -54,6 +59,22 @@ export const invalidObject: Rule = {
     }
   },
 };
+
+const KINDS_IN_LOWER_CASE = new Map(
+  Object.entries(KINDS).map(([kind, { apiVersion }]) => [`${groupOf(apiVersion)}/${kind.toLowerCase()}`, kind]),
+);
+
+/** No rule would look at such an object. */
+function misspeltKind(resource: Resource): Problem[] {
+  const letters = resource.kind
+    .normalize('NFKC')
+    .toLowerCase()
+    .replace(/[^a-z\d]/g, '');
+  const meant = resource.get('apiVersion').text && KINDS_IN_LOWER_CASE.get(`${resource.group}/${letters}`);
+  if (!meant) return [];
+  const message = `There is no kind ${JSON.stringify(resource.kind)}, so this object was not checked.`;
+  return [{ severity: 'error', at: resource.get('kind'), message, remedy: `Write ${meant}.` }];
+}
 
 function valuesOf(map: Field): Field[] {
   return map.entries.map(([, value]) => value);
