@@ -4,10 +4,12 @@ import { Command, Option } from 'commander';
 import { benchChecks } from './checks';
 import { benchPolicies } from './policies';
 import { benchSynth } from './synth';
+import { benchWhy } from './why';
 
 const BENCHMARKS: Readonly<Record<string, (chart: string) => Promise<void>>> = {
   synth: benchSynth,
   checks: benchChecks,
+  why: benchWhy,
   policies: benchPolicies,
 };
 

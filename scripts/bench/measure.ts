@@ -18,6 +18,7 @@ export const MACHINE = `${availableParallelism()} cores of ${cpus()[0]?.model.tr
 /** A temporary folder that the measured programs run in. */
 export class Workbench {
   readonly folder = mkdtempSync(join(tmpdir(), 'cdk8s-hami-bench-'));
+  lastOutput = '';
 
   static with<T>(work: (bench: Workbench) => T): T {
     const bench = new Workbench();
@@ -36,9 +37,15 @@ export class Workbench {
   /** Gives the wall time in milliseconds. */
   run(program: string, args: readonly string[], highestExitCode = 0): number {
     const start = performance.now();
-    const { status, stderr, error } = spawnSync(program, args, { cwd: this.folder, env: ENV, maxBuffer: Infinity });
+    const { status, stdout, stderr, error } = spawnSync(program, args, {
+      cwd: this.folder,
+      env: ENV,
+      maxBuffer: Infinity,
+    });
     if ((status ?? Infinity) > highestExitCode) throw new Error(`${[program, ...args].join(' ')}: ${error ?? stderr}`);
-    return performance.now() - start;
+    const wallMs = performance.now() - start;
+    this.lastOutput = stdout.toString();
+    return wallMs;
   }
 
   costOfNode(args: readonly string[], highestExitCode = 0): Cost {

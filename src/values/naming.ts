@@ -46,6 +46,9 @@ export function valuesNaming(entries: readonly Entry[], outside: Readonly<Record
     // The path is a section: name the section that its member's key is in.
     const key = member.key.split('.');
     const section = key.slice(0, Math.max(1, key.length - (member.prop.length - path.length)));
-    return { subject: formatPath(section), location: placeOfKey(entries, member.key).location };
+    const written = entries.findLast((entry) => entry.key === member.key)?.written ?? [];
+    // An umbrella chart's values stand under a key of their own.
+    const wrapper = startsWith(written.slice(-key.length), key) ? written.slice(0, -key.length) : [];
+    return { subject: formatPath([...wrapper, ...section]), location: placeOfKey(entries, member.key).location };
   };
 }

@@ -65,6 +65,11 @@ describe('a wrapper', () => {
     expect(await refusal('hami:\n  scheduler:\n    replicas: x')).toMatch(/1.yaml:3: hami.scheduler.replicas/);
   });
 
+  test("has a notice about a whole section under the file's own key", async () => {
+    const { stderr } = await fromValues('hami:\n  mockDevicePlugin:\n    image: {tag: 1.0.1}');
+    expect(stderr).toContain('1.yaml:3: hami.mockDevicePlugin.image: Has no effect');
+  });
+
   test('gives its release and namespace, unless flags do', async () => {
     const file = helmRelease(PLAIN, '  targetNamespace: gpu\n');
     expect((await fromValues(file)).find('Deployment').metadata).toMatchObject({
