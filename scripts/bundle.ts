@@ -15,6 +15,8 @@ export async function bundleCommand(): Promise<void> {
     external: ['@kubernetes/client-node', 'cdk8s-plus-28'],
     // One copy for cdk8s and for us. Unlike its build for Node, this one does not read process.env at every token.
     alias: { yaml: './node_modules/yaml/browser/index.js' },
+    // lru-cache asks for this clock, which takes milliseconds to load, and none of our caches expires.
+    define: { performance: 'Date' },
     // Less to read at each start. Names stay, for stack traces and profiles.
     minifyWhitespace: true,
     lineLimit: 200,
