@@ -98,6 +98,11 @@ const image = (tag: fc.Arbitrary<string>) =>
   });
 const amounts = some({ cpu: fc.constantFrom(1, 0.5, '100m'), memory: fc.constantFrom('1Gi', 1073741824, null) });
 const resources = fc.oneof(some({ limits: amounts }), some({ requests: amounts }));
+/** These merge into defaults of 500m and 500Mi, which they must fit. */
+const ascendResources = some({
+  limits: some({ cpu: fc.constantFrom(1, 0.5), memory: fc.constantFrom('1Gi', 1073741824, null) }),
+  requests: some({ cpu: fc.constantFrom(0.5, '100m'), memory: fc.constantFrom('100Mi', null) }),
+});
 const nodeSelector = fc.dictionary(fc.constantFrom('gpu', 'pool', 'a.io/b'), fc.constantFrom('on', '1e3', '', null), {
   noNullPrototype: true,
 });
@@ -128,7 +133,9 @@ function installTimeValues(fixed: any) {
     devicePlugin: some({ ...hami, monitor: some(hami), nvidiaNodeSelector: nodeSelector, tolerations }),
     ...(fixed.devices?.ascend && {
       devices: some({
-        ascend: some({ plugin: some({ image: image(fc.constant('v1.4.0')), resources, tolerations }) }),
+        ascend: some({
+          plugin: some({ image: image(fc.constant('v1.4.0')), resources: ascendResources, tolerations }),
+        }),
       }),
     }),
     ...(fixed.mockDevicePlugin && {
