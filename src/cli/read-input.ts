@@ -1,4 +1,4 @@
-import { createReadStream, readFileSync, statSync } from 'node:fs';
+import { createReadStream } from 'node:fs';
 import { getSystemErrorMap } from 'node:util';
 import { EXIT, Failure, Io } from './io';
 
@@ -12,18 +12,11 @@ export function describeSystemError(error: unknown): string {
   return getSystemErrorMap().get(errno ?? 0)?.[1] ?? message;
 }
 
-function isFileWithin(path: string, limit: number): boolean {
-  const stats = statSync(path);
-  return stats.isFile() && stats.size <= limit;
-}
-
 /** Reads a file, or standard input for `-`. It stops just past the limit, so the caller can refuse at once. */
 export async function readInput(path: string, limit: number, io: Io): Promise<Buffer> {
   const chunks: Uint8Array[] = [];
   let size = 0;
   try {
-    // Loading Node's file streams would show in a short run.
-    if (path !== '-' && isFileWithin(path, limit)) return readFileSync(path);
     const stream: AsyncIterable<Uint8Array> = path === '-' ? io.stdin() : createReadStream(path);
     for await (const chunk of stream) {
       chunks.push(chunk);

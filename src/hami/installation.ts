@@ -2,7 +2,7 @@ import { InvalidSettingsError } from '../settings/report';
 import { AnyRows, Filled, Given, withDefaults } from '../settings/setting';
 import { validate } from '../settings/validate';
 import { defined, valueAt } from '../util/data';
-import { memoize } from '../util/maps';
+import { memoize, once } from '../util/maps';
 import { ALL_SETTINGS, hamiSettings } from './all-settings';
 import { NodeAgent, refuseOwnLabels } from './common/resolve';
 import { checkExistingServiceAccounts } from './common/service-accounts';
@@ -92,8 +92,7 @@ function pathOf(rows: AnyRows): string[] {
 function resolveParts(context: Context): Parts {
   const parts = {} as Parts;
   const define = (name: string, resolve: () => unknown): void => {
-    let resolved: { value: unknown } | undefined;
-    Object.defineProperty(parts, name, { enumerable: true, get: () => (resolved ??= { value: resolve() }).value });
+    Object.defineProperty(parts, name, { enumerable: true, get: once(resolve) });
   };
   for (const [name, component] of COMPONENT_LIST) define(name, () => component.resolve(context, parts));
   define('agents', () =>

@@ -157,7 +157,6 @@ const ORDER: readonly string[] = HAMI_RELEASES.map(({ minor }) => minor);
 
 /** Whether a setting came after a release, or went before it. */
 export function lacks(release: HamiRelease, { since, until }: { since?: string; until?: string }): boolean {
-  if (since === undefined && until === undefined) return false;
   const at = ORDER.indexOf(release.minor);
   return (since !== undefined && at < ORDER.indexOf(since)) || (until !== undefined && at > ORDER.indexOf(until));
 }

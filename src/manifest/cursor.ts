@@ -41,7 +41,8 @@ export class Cursor<Owner> {
 
   get items(): Cursor<Owner>[] {
     const items: Cursor<Owner>[] = [];
-    if (Array.isArray(this.value)) for (const item of this.value) items.push(this.child(items.length, item));
+    if (Array.isArray(this.value))
+      for (const item of this.value) items.push(new Cursor(this.owner, item, this, items.length));
     return items;
   }
 
@@ -55,38 +56,27 @@ export class Cursor<Owner> {
   }
 
   get entries(): [string, Cursor<Owner>][] {
-    return this.keys.map((key) => [key, this.child(key, childOf(this.value, key))]);
+    return this.keys.map((key) => [key, childOf(this, key)]);
   }
 
   /** The entries that hold text, as in labels and annotations. */
   get textMap(): Map<string, string> {
-    const texts = new Map<string, string>();
-    for (const key of this.keys) {
-      const text = childOf(this.value, key);
-      if (typeof text === 'string') texts.set(key, text);
-    }
-    return texts;
+    const entries = isRecord(this.value) ? Object.entries(this.value) : [];
+    return new Map(entries.filter((entry): entry is [string, string] => typeof entry[1] === 'string'));
   }
 
   get(...keys: Path): Cursor<Owner> {
-    return keys.reduce<Cursor<Owner>>(Cursor.below, this);
+    return keys.reduce<Cursor<Owner>>(childOf, this);
   }
 
   /** The same place with another value, such as the parsed form of a file in a ConfigMap. */
   holding(value: unknown): Cursor<Owner> {
     return new Cursor(this.owner, value, this.parent, this.step);
   }
-
-  private child(step: string | number, value: unknown): Cursor<Owner> {
-    return new Cursor(this.owner, value, this, step);
-  }
-
-  private static below<Owner>(parent: Cursor<Owner>, step: string | number): Cursor<Owner> {
-    return new Cursor(parent.owner, childOf(parent.value, step), parent, step);
-  }
 }
 
-function childOf(value: unknown, key: string | number): unknown {
-  if (typeof key === 'number') return Array.isArray(value) ? value[key] : undefined;
-  return isRecord(value) && Object.hasOwn(value, key) ? value[key] : undefined;
+function childOf<Owner>(parent: Cursor<Owner>, key: string | number): Cursor<Owner> {
+  const { owner, value } = parent;
+  if (typeof key === 'number') return new Cursor(owner, Array.isArray(value) ? value[key] : undefined, parent, key);
+  return new Cursor(owner, isRecord(value) && Object.hasOwn(value, key) ? value[key] : undefined, parent, key);
 }

@@ -24,7 +24,7 @@ export function parseEmbedded(file: Field): Field | YamlError {
 }
 
 function parse(text: string): Parsed {
-  const documents = text.includes('\r') ? undefined : parseQuickly(text);
+  const documents = parseQuickly(text);
   if (Array.isArray(documents)) return documents[0] ?? {};
   try {
     const [document] = parseYaml(text, { allowDuplicateKeys: true });

@@ -32,7 +32,7 @@ export class PositionedText {
 }
 
 function parseOrNothing(text: string): YamlNode[] {
-  const quickly = text.includes('\r') ? undefined : parseQuicklyWithLines(text);
+  const quickly = parseQuicklyWithLines(text);
   if (Array.isArray(quickly)) return quickly;
   try {
     return parseYaml(text, { allowDuplicateKeys: true });

@@ -6,7 +6,7 @@ export type Cel = string;
 
 /** A string literal. JSON's escapes are a subset of CEL's. */
 export function quote(text: string): Cel {
-  return /^[ !#-&(-[\]-~]*$/.test(text) ? `'${text}'` : `'${JSON.stringify(text).slice(1, -1).replaceAll("'", "\\'")}'`;
+  return `'${JSON.stringify(text).slice(1, -1).replaceAll("'", "\\'")}'`;
 }
 
 export function listOf(texts: readonly string[]): Cel {

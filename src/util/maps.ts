@@ -4,11 +4,18 @@ export function append<K, V>(map: Map<K, V[]>, key: K, value: V): void {
   else map.set(key, [value]);
 }
 
+/** What a Map and a WeakMap share. */
+interface Store<K, V> {
+  get(key: K): V | undefined;
+  has(key: K): boolean;
+  set(key: K, value: V): unknown;
+}
+
 /** The value under a key, which is made the first time that it is asked for. */
-export function remember<K, V>(map: Map<K, V>, key: K, make: () => V): V {
+export function remember<K, V>(map: Store<K, V>, key: K, make: (key: K) => V): V {
   const known = map.get(key);
   if (known !== undefined || map.has(key)) return known as V;
-  const made = make();
+  const made = make(key);
   map.set(key, made);
   return made;
 }
@@ -16,11 +23,11 @@ export function remember<K, V>(map: Map<K, V>, key: K, make: () => V): V {
 /** Makes a view of an object, such as an index, that is worked out once however many callers ask. */
 export function memoize<Key extends object, View>(build: (key: Key) => View): (key: Key) => View {
   const views = new WeakMap<Key, View>();
-  return (key) => {
-    const known = views.get(key);
-    if (known !== undefined || views.has(key)) return known as View;
-    const view = build(key);
-    views.set(key, view);
-    return view;
-  };
+  return (key) => remember(views, key, build);
+}
+
+/** Puts work off until its result is first asked for. */
+export function once<T>(make: () => T): () => T {
+  let made: { value: T } | undefined;
+  return () => (made ??= { value: make() }).value;
 }

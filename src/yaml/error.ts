@@ -20,10 +20,8 @@ const PASTED: readonly (readonly [sign: RegExp, cause: string])[] = [
 export function syntaxError(cause: string, line: number, text: string): YamlError {
   // A parser may notice the fault a line early or late.
   const first = Math.max(line - 1, 1);
-  for (const [offset, near] of text
-    .split('\n', line + 1)
-    .slice(first - 1)
-    .entries()) {
+  const around = text.split('\n', line + 1).slice(first - 1);
+  for (const [offset, near] of around.entries()) {
     const [, pasted] = PASTED.find(([sign]) => sign.test(near)) ?? [];
     if (pasted) return new YamlError(`Not valid YAML: ${pasted}.`, first + offset);
   }

@@ -14,8 +14,8 @@ class NotPlain extends Error {}
 
 /**
  * The values that `parseYaml` and `toJson` give, several times as fast and without lines. Gives nothing for text that
- * needs more care: anchors, tags, merges, directives and repeated keys. Gives an error for text that it cannot parse,
- * which `parseYaml` may still read, or explain better. Line ends must be `\n`.
+ * needs more care: anchors, tags, merges, directives, repeated keys and `\r`. Gives an error for text that it cannot parse,
+ * which `parseYaml` may still read, or explain better.
  */
 export function parseQuickly(text: string): Json[] | YamlError | undefined {
   return readEvents(text, (events) => events.documents((root) => valueOf(root, events)));
@@ -27,7 +27,7 @@ export function parseQuicklyWithLines(text: string): YamlNode[] | YamlError | un
 }
 
 function readEvents<T>(text: string, read: (events: Events) => T): T | YamlError | undefined {
-  if (text.includes('\ufeff')) return undefined;
+  if (text.includes('\ufeff') || text.includes('\r')) return undefined;
   try {
     return read(new Events(text));
   } catch (error) {

@@ -17,13 +17,14 @@ export interface ParseOptions {
 
 /** Parses YAML or JSON into one node for each document that is not empty. Throws a `YamlError`. */
 export function parseYaml(text: string, options: ParseOptions = {}): YamlNode[] {
+  const source = text.replace(/\r\n?/g, '\n');
   const lines = new LineCounter();
   const reader = new NodeReader(lines, options);
   const composer = new Composer({ schema: 'failsafe', uniqueKeys: false, resolveKnownTags: false });
   const documents: YamlNode[] = [];
-  for (const document of composer.compose(tokens(text.replace(/\r\n?/g, '\n'), lines))) {
+  for (const document of composer.compose(tokens(source, lines))) {
     const [error] = document.errors;
-    if (error) throw syntaxError(error.message, lines.linePos(error.pos[0]).line, text);
+    if (error) throw syntaxError(error.message, lines.linePos(error.pos[0]).line, source);
     const node = reader.read(document.contents, 0);
     if (node.kind !== 'scalar' || node.value !== null) documents.push(node);
   }

@@ -80,32 +80,21 @@ function slowly(yaml: string) {
   }
 }
 
-test('whatever the quick parser reads, the other reads alike', () => {
+test.each([
+  ['values', parseQuickly, slowly, 1 / 3],
+  ['lines', parseQuicklyWithLines, (yaml: string) => parseYaml(yaml), 1 / 4],
+])('whatever %s the quick parser reads, the other reads alike', (_, quick, slow, leastShare) => {
   let read = 0;
   fc.assert(
     fc.property(written(value), (yaml) => {
-      const quickly = parseQuickly(yaml);
+      const quickly = quick(yaml);
       if (!Array.isArray(quickly)) return;
       read++;
-      expect(quickly).toEqual(slowly(yaml));
+      expect(quickly).toEqual(slow(yaml));
     }),
     RUNS,
   );
-  expect(read).toBeGreaterThan(RUNS.numRuns / 3);
-});
-
-test('the quick parser gives the same lines as the other', () => {
-  let read = 0;
-  fc.assert(
-    fc.property(written(value), (yaml) => {
-      const quickly = parseQuicklyWithLines(yaml);
-      if (!Array.isArray(quickly)) return;
-      read++;
-      expect(quickly).toEqual(parseYaml(yaml));
-    }),
-    RUNS,
-  );
-  expect(read).toBeGreaterThan(RUNS.numRuns / 4);
+  expect(read).toBeGreaterThan(RUNS.numRuns * leastShare);
 });
 
 test('a List that is read an item at a time gives what the whole text does', () => {

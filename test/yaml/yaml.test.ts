@@ -49,6 +49,7 @@ describe('parseYaml', () => {
     ['```yaml\na: 1\n```\n', /code fence/, 1],
     ['a:\n  b:\u00a01\n  c: 2\n', /non-breaking space/, 2],
     ['a: 1\nb:\u00a02\n', /non-breaking space/, 2],
+    ['a: 1\rb:\u00a02\r', /non-breaking space/, 2],
   ])('names what came with a paste: %j', (text, message, line) => {
     expect(() => parseYaml(text)).toThrow(expect.objectContaining({ message: expect.stringMatching(message), line }));
   });

@@ -126,7 +126,6 @@ export function ruleMatches(rule: Field, { operation, group, resource }: Write):
 }
 
 function namesResource(pattern: string, resource: string): boolean {
-  if (!pattern.includes('*') && !pattern.endsWith('/')) return pattern === resource;
   const [main, sub = ''] = resource.split('/');
   const [wantedMain, wantedSub = ''] = pattern.split('/');
   return (wantedMain === '*' || wantedMain === main) && (wantedSub === '*' || wantedSub === sub);

@@ -3,6 +3,7 @@ import { CelValue, isCelError } from '@bufbuild/cel';
 import type { Field } from '../../manifest/field';
 import type { Resource } from '../../manifest/resource';
 import { Bindings, compile, Program } from '../cel/compile';
+import { once } from '../../util/maps';
 import { formatPath } from '../../util/path';
 
 /** The messages of the validations that fail. A denial reports only the first, so `firstOnly` stops there. */
@@ -47,8 +48,7 @@ function prepare(source: Field, bindings: Bindings): Expression {
   }
   const undeclared = [...program.names].find((name) => !(name in bindings));
   if (undeclared !== undefined) fail(`${undeclared} is not declared`);
-  let known: ReturnType<Program['run']> | undefined;
-  const result = (): ReturnType<Program['run']> => (known ??= program.run(bindings));
+  const result = once(() => program.run(bindings));
   return {
     result,
     expect(type) {

@@ -1,6 +1,6 @@
 import type { Field } from '../../../manifest/field';
 import { Resource } from '../../../manifest/resource';
-import { memoize } from '../../../util/maps';
+import { memoize, once } from '../../../util/maps';
 import { POD_TREATMENTS, PodTreatment } from './releases';
 
 export type Role = 'count' | 'memory' | 'percentage' | 'cores' | 'priority';
@@ -87,12 +87,11 @@ export function meaningsOf(devices: readonly Device[]): ReadonlyMap<string, Mean
   );
 }
 
-let defaultMeanings: ReadonlyMap<string, Meaning> | undefined;
+const defaultMeanings = once(() => meaningsOf([...POD_TREATMENTS.values()].flatMap(defaultDevicesOf)));
 
 /** What a name stands for by default in some known version. */
 export function defaultMeaningOf(name: string): Meaning | undefined {
-  defaultMeanings ??= meaningsOf([...POD_TREATMENTS.values()].flatMap(defaultDevicesOf));
-  return defaultMeanings.get(name);
+  return defaultMeanings().get(name);
 }
 
 /** Names that vendors' own device plugins offer. A pod may use them on nodes that HAMi has nothing to do with. */

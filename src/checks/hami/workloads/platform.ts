@@ -1,5 +1,5 @@
 import type { Field } from '../../../manifest/field';
-import { memoize } from '../../../util/maps';
+import { memoize, once } from '../../../util/maps';
 import type { CheckIndex } from '../../check-index';
 import type { Severity } from '../../finding';
 import type { Target } from '../../rule';
@@ -45,8 +45,12 @@ const installedPlatformsOf = memoize((index: CheckIndex): readonly Platform[] =>
     const { minor, source } = versionOf(extender);
     const [treatment, config] = [podTreatmentOf(minor), configOf(index, extender)];
     // Most inputs hold no application's pod or quota, and never ask.
-    let devices: Platform['devices'] | undefined;
-    let meanings: Platform['meanings'] | undefined;
+    const devices = once(() =>
+      (config ? devicesIn(config) : defaultDevicesOf(treatment)).filter(
+        ({ flag }) => flag === undefined || extender.booleanFlag(flag),
+      ),
+    );
+    const meanings = once(() => meaningsOf(devices()));
     const isCertain = source === 'image' && minor >= KNOWN_MINORS.oldest && minor <= KNOWN_MINORS.newest;
     return {
       install,
@@ -54,12 +58,10 @@ const installedPlatformsOf = memoize((index: CheckIndex): readonly Platform[] =>
       treatment,
       misfit: isCertain ? 'error' : 'warning',
       get devices(): Platform['devices'] {
-        return (devices ??= (config ? devicesIn(config) : defaultDevicesOf(treatment)).filter(
-          ({ flag }) => flag === undefined || extender.booleanFlag(flag),
-        ));
+        return devices();
       },
       get meanings(): Platform['meanings'] {
-        return (meanings ??= meaningsOf(this.devices));
+        return meanings();
       },
       knowsNames: config !== undefined,
       config,
