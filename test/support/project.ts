@@ -31,7 +31,7 @@ export class Project {
   }
 
   shell(script: string) {
-    return execute('bash', ['-euo', 'pipefail', '-c', script], { cwd: this.folder, env: this.env });
+    return execute('bash', ['--norc', '-euo', 'pipefail', '-c', script], { cwd: this.folder, env: this.env });
   }
 
   /** Runs a cdk8s app, and gives the files that it wrote. */
