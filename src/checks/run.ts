@@ -37,11 +37,12 @@ export function checkLocated(objects: readonly unknown[], options: CheckOptions,
   ];
   const ruleIds = rules.map(({ id }) => id);
   const waivers = new Waivers(options.waivers ?? [], index.resources, ruleIds);
-  const found = rules.flatMap((rule) =>
-    problemsOf(rule, index, target)
-      .filter((problem) => !waivers.waives(rule.id, problem.at?.owner))
-      .map((problem) => [rule, problem] as const),
-  );
+  const found: (readonly [RunnableRule, Problem])[] = [];
+  for (const rule of rules) {
+    for (const problem of problemsOf(rule, index, target)) {
+      if (!waivers.waives(rule.id, problem.at?.owner)) found.push([rule, problem]);
+    }
+  }
   return [...found, ...waivers.problems()]
     .map(([rule, problem]) => toFinding(rule, problem, locate))
     .sort((one, other) => SEVERITIES.indexOf(one.severity) - SEVERITIES.indexOf(other.severity));

@@ -1,5 +1,6 @@
-import { ApiObject, App, Chart } from 'cdk8s';
+import type { ApiObject } from 'cdk8s';
 import type { Construct } from 'constructs';
+import { privateChart } from '../kube/finish';
 import { apiObjectsOf } from '../kube/objects';
 import type { KubeObject } from '../manifest/object';
 import { checkPodMetadata, checkWorkloadAnnotations } from './common/reserved-metadata';
@@ -13,9 +14,9 @@ export function addComponents(scope: Construct, installation: Installation, repo
   const built = {} as Built;
   const objectsByPod = new Map<Pod, ApiObject[]>();
   for (const [name, { add }] of COMPONENT_LIST) {
-    const earlier = new Set(apiObjectsOf(scope));
-    Object.assign(built, { [name]: add?.(scope, installation, built) });
     const { pod }: { pod?: Pod } = Reflect.get(installation, name) ?? {};
+    const earlier = new Set(pod && apiObjectsOf(scope));
+    Object.assign(built, { [name]: add?.(scope, installation, built) });
     if (pod)
       objectsByPod.set(
         pod,
@@ -31,7 +32,7 @@ export function addComponents(scope: Construct, installation: Installation, repo
 
 /** An installation's finished objects, not yet checked. Each gets an App of its own, since one App is quadratic. */
 export function synthesise(installation: Installation, report: HamiReport): KubeObject[] {
-  const chart = new Chart(new App(), 'hami');
+  const chart = privateChart('hami');
   addComponents(chart, installation, report);
   return apiObjectsOf(chart).map((object) => object.toJson());
 }

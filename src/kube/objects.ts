@@ -1,5 +1,6 @@
 import { ApiObject, ApiObjectProps, JsonPatch } from 'cdk8s';
 import { Construct } from 'constructs';
+import { finish, isPlain } from './finish';
 
 /**
  * An object made from `KubeX.manifest(props)`. Unlike the generated classes, it applies JSON patches to the finished
@@ -8,11 +9,13 @@ import { Construct } from 'constructs';
 export class ManifestObject extends ApiObject {
   /** How many JSON patches it has been given. cdk8s keeps its own list private. */
   patchCount = 0;
-  private readonly clusterScoped: boolean;
 
-  constructor(scope: Construct, id: string, manifest: ApiObjectProps) {
+  constructor(
+    scope: Construct,
+    id: string,
+    private readonly manifest: ApiObjectProps,
+  ) {
     super(scope, id, manifest);
-    this.clusterScoped = manifest.metadata?.namespace === undefined;
   }
 
   override addJsonPatch(...patches: JsonPatch[]): void {
@@ -21,8 +24,11 @@ export class ManifestObject extends ApiObject {
   }
 
   override toJson(): ApiObjectProps {
+    if (this.patchCount === 0 && isPlain(this.chart)) return finish(this.manifest);
     const json: ApiObjectProps = super.toJson();
-    return this.clusterScoped ? { ...json, metadata: withoutNamespace(json.metadata) } : json;
+    return this.manifest.metadata?.namespace === undefined
+      ? { ...json, metadata: withoutNamespace(json.metadata) }
+      : json;
   }
 }
 

@@ -61,12 +61,17 @@ export class Cursor<Owner> {
 
   /** The entries that hold text, as in labels and annotations. */
   get textMap(): Map<string, string> {
-    const entries = isRecord(this.value) ? Object.entries(this.value) : [];
-    return new Map(entries.filter((entry): entry is [string, string] => typeof entry[1] === 'string'));
+    const texts = new Map<string, string>();
+    const { value } = this;
+    if (!isRecord(value)) return texts;
+    for (const key of Object.keys(value)) if (typeof value[key] === 'string') texts.set(key, value[key]);
+    return texts;
   }
 
   get(...keys: Path): Cursor<Owner> {
-    return keys.reduce<Cursor<Owner>>(childOf, this);
+    let at: Cursor<Owner> | undefined;
+    for (const key of keys) at = childOf(at ?? this, key);
+    return at ?? this;
   }
 
   /** The same place with another value, such as the parsed form of a file in a ConfigMap. */

@@ -1,4 +1,6 @@
 // The sizes that Kubernetes allows, in bytes unless the name says otherwise.
+import { isRecord } from '../util/data';
+
 const [KIB, MIB] = [2 ** 10, 2 ** 20];
 
 export const LIMITS = {
@@ -15,6 +17,15 @@ export const LIMITS = {
 
 export function jsonBytes(value: unknown): number {
   return Buffer.byteLength(JSON.stringify(value) ?? '');
+}
+
+/** At least `jsonBytes`, and far cheaper. JSON writes a UTF-16 unit in at most 6 bytes, and any number in 25. */
+export function jsonBytesAtMost(value: unknown): number {
+  if (typeof value === 'string') return 6 * value.length + 3;
+  let bytes = 26;
+  if (Array.isArray(value)) for (const item of value) bytes += jsonBytesAtMost(item);
+  else if (isRecord(value)) for (const key in value) bytes += jsonBytesAtMost(key) + jsonBytesAtMost(value[key]);
+  return bytes;
 }
 
 export function formatBytes(bytes: number): string {

@@ -10,6 +10,7 @@ import {
 } from '../../imports/k8s';
 import { ManifestObject } from '../kube/objects';
 import type { LabelSelector } from '../settings/kubernetes-types';
+import { memoize } from '../util/maps';
 import { Cel, quote, text } from './cel';
 import { PolicyMode, PolicyProps } from './types';
 
@@ -47,10 +48,14 @@ export interface Policy {
 const ACTIONS: Record<PolicyMode, Action> = { deny: Action.DENY, warn: Action.WARN, audit: Action.AUDIT };
 
 /** Adds a ValidatingAdmissionPolicy and the binding that puts it in force. */
-export function addPolicy(scope: Construct, props: Omit<PolicyProps, 'kubeVersion'>, policy: Policy): void {
-  const { suffix, requests, except, conditions, checks, who = 'request.userInfo.username' } = policy;
+export function addPolicy(
+  scope: Construct,
+  props: Omit<PolicyProps, 'kubeVersion'>,
+  policy: Policy,
+  conditions = policy.conditions,
+): void {
+  const { suffix, requests, except } = policy;
   const metadata = { name: `${props.name}-${suffix}`, labels: props.labels };
-  const variables = [policy, ...checks].flatMap((part) => named(part.variables ?? {}));
   const spec = {
     failurePolicy: FailurePolicy.FAIL,
     matchConstraints: {
@@ -59,12 +64,7 @@ export function addPolicy(scope: Construct, props: Omit<PolicyProps, 'kubeVersio
       namespaceSelector: policy.namespaceSelector as KubeLabelSelector | undefined,
     },
     matchConditions: conditions && named(conditions),
-    variables: variables.length > 0 ? variables : undefined,
-    validations: checks.map(({ holds, attempt, remedy }) => ({
-      expression: holds,
-      messageExpression: text`${who} may not ${attempt}${quote(`. ${remedy}`)}`,
-      reason: 'Forbidden',
-    })),
+    ...expressionsOf(policy),
   };
   const binding = { policyName: metadata.name, validationActions: [ACTIONS[props.mode ?? 'deny']] };
   new ManifestObject(scope, suffix, KubeValidatingAdmissionPolicy.manifest({ metadata, spec }));
@@ -74,6 +74,20 @@ export function addPolicy(scope: Construct, props: Omit<PolicyProps, 'kubeVersio
     KubeValidatingAdmissionPolicyBinding.manifest({ metadata, spec: binding }),
   );
 }
+
+/** The clusters of a fleet share most of their policies, and differ only in the conditions. */
+const expressionsOf = memoize((policy: Policy) => {
+  const { checks, who = 'request.userInfo.username' } = policy;
+  const variables = [policy, ...checks].flatMap((part) => named(part.variables ?? {}));
+  return {
+    variables: variables.length > 0 ? variables : undefined,
+    validations: checks.map(({ holds, attempt, remedy }) => ({
+      expression: holds,
+      messageExpression: text`${who} may not ${attempt}${quote(`. ${remedy}`)}`,
+      reason: 'Forbidden',
+    })),
+  };
+});
 
 /** Holds when a list of offenders, kept in the named variable, is empty. A denial names the first of them. */
 export function noneOf(variable: string, offenders: Cel, attempt: (first: Cel) => Cel, remedy: string): Check {

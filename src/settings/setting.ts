@@ -75,7 +75,7 @@ export function section<Inner extends AnyRows>(
   return { is: options.optIn ? optIn(is) : is, rows, ...options };
 }
 
-const entriesOf = memoize((rows: AnyRows) => Object.entries(rows));
+export const entriesOf = memoize((rows: AnyRows) => Object.entries(rows));
 
 /** Fills in the defaults. `lacks` says whether the release in use does not have a row. */
 export function withDefaults<Inner extends AnyRows>(

@@ -4,8 +4,8 @@ export function append<K, V>(map: Map<K, V[]>, key: K, value: V): void {
   else map.set(key, [value]);
 }
 
-/** What a Map and a WeakMap share. */
-interface Store<K, V> {
+/** What a Map, a WeakMap and a cache share. */
+export interface Store<K, V> {
   get(key: K): V | undefined;
   has(key: K): boolean;
   set(key: K, value: V): unknown;

@@ -4,6 +4,7 @@ import { decodeText } from '../yaml/decode';
 import { YamlError } from '../yaml/error';
 import { holdsOnlyAnchors, YamlNode } from '../yaml/node';
 import { parseYaml } from '../yaml/parse';
+import { parseQuicklyWithLines } from '../yaml/parse-quickly';
 import { noticeAt } from './given';
 import { KEY_TREE } from './keys/tree';
 import { Layer, locationOf } from './layer';
@@ -30,7 +31,9 @@ export function decodeFile(bytes: Uint8Array): string {
 
 /** Parses a file within the limits. Throws a `YamlError`. */
 export function parseFile(bytes: Uint8Array): YamlNode[] {
-  return parseYaml(decodeFile(bytes).replace(HELM_GET_VALUES_HEADER, ''));
+  const text = decodeFile(bytes).replace(HELM_GET_VALUES_HEADER, '');
+  const quickly = parseQuicklyWithLines(text);
+  return Array.isArray(quickly) ? quickly : parseYaml(text);
 }
 
 export function noticeOf(source: string, error: unknown): KnownNotice {

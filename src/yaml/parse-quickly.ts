@@ -115,7 +115,10 @@ class Events {
   }
 
   textOf(event: ScalarEvent): string {
-    return getScalarValue(this.text, event);
+    const text = getScalarValue(this.text, event);
+    // The parsers differ on a block that holds only spaces.
+    if (BLOCK_STYLES.includes(event.style) && text.trim() === '') throw new NotPlain();
+    return text;
   }
 
   keyOf(event: Event): string {

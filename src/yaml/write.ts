@@ -1,4 +1,4 @@
-import { isRecord } from '../util/data';
+import { isPlainObject } from '../util/data';
 import { isAlwaysQuoted, needsQuotes, writeYamlByLibrary } from './quote';
 
 /**
@@ -6,10 +6,7 @@ import { isAlwaysQuoted, needsQuotes, writeYamlByLibrary } from './quote';
  * so maps, lists and simple scalars are laid out here, and only the other entries go to it.
  */
 export function writeYaml(value: unknown): string {
-  if (!isBlock(value)) return writeYamlByLibrary(value);
-  const lines: string[] = [];
-  addBlock(lines, value, '', '');
-  return lines.join('');
+  return isBlock(value) ? blockText(value, '', '') : writeYamlByLibrary(value);
 }
 
 /** A line of printable ASCII. What starts as a document marker or a rare number does is left out. */
@@ -25,7 +22,7 @@ function inline(value: unknown): string | undefined {
   if (typeof value === 'string') return spell(value);
   if (typeof value === 'boolean' || (Number.isSafeInteger(value) && !Object.is(value, -0))) return String(value);
   if (isAlwaysQuoted(value)) return SIMPLE.test(value.value) ? JSON.stringify(value.value) : undefined;
-  return isCollection(value) && isEmpty(value) ? JSON.stringify(value) : undefined;
+  return isCollection(value) && Object.keys(value).length === 0 ? JSON.stringify(value) : undefined;
 }
 
 function spell(value: string): string | undefined {
@@ -40,13 +37,9 @@ function spell(value: string): string | undefined {
   return text;
 }
 
-function isEmpty(collection: object): boolean {
-  return (Array.isArray(collection) ? collection : Object.keys(collection)).length === 0;
-}
-
 /** Lines of printable ASCII that need no indicator as a literal block. */
 function isSimpleFile(value: unknown): value is string {
-  return typeof value === 'string' && /^[a-z{][\n -~]*[!-~]\n$/i.test(value);
+  return typeof value === 'string' && value.endsWith('\n') && /^[a-z{][\n -~]*[!-~]\n$/i.test(value);
 }
 
 function indented(text: string, indent: string): string {
@@ -55,39 +48,49 @@ function indented(text: string, indent: string): string {
 
 /** A list or a map of data, as opposed to an instance of a class. */
 function isCollection(value: unknown): value is object {
-  return Array.isArray(value) || (isRecord(value) && value.constructor?.name === 'Object');
+  return Array.isArray(value) || isPlainObject(value);
 }
 
 /** Whether this takes lines of its own. */
 function isBlock(value: unknown): value is object {
-  return isCollection(value) && Object.values(value).some((child) => child !== undefined);
+  if (Array.isArray(value)) return value.some((item) => item !== undefined);
+  if (isPlainObject(value)) for (const key in value) if (value[key] !== undefined) return true;
+  return false;
 }
 
 /** `lead` stands before the first line, and `indent` before the others. */
-function addBlock(lines: string[], block: object, lead: string, indent: string): void {
+function blockText(block: object, lead: string, indent: string): string {
   const deeper = `${indent}  `;
+  let lines = '';
   if (Array.isArray(block)) {
     for (const item of block as unknown[]) {
-      const text = inline(item);
-      if (text !== undefined) lines.push(`${lead}- ${text}\n`);
-      else if (isBlock(item)) addBlock(lines, item, `${lead}- `, deeper);
-      else lines.push(lead + entryByLibrary([item], indent));
+      lines += lead + itemText(item, indent, deeper);
       lead = indent;
     }
-    return;
+    return lines;
   }
   for (const name of Object.keys(block)) {
-    const value: unknown = Reflect.get(block, name);
+    const value = (block as Record<string, unknown>)[name];
     if (value === undefined) continue;
-    const key = name.length > MAX_SIMPLE_KEY_LENGTH ? undefined : spell(name);
-    const text = inline(value);
-    if (key !== undefined && text !== undefined) lines.push(`${lead}${key}: ${text}\n`);
-    else if (key !== undefined && isBlock(value)) addBlock(lines, value, `${lead}${key}:\n${deeper}`, deeper);
-    else if (key !== undefined && isSimpleFile(value))
-      lines.push(`${lead}${key}: |\n`, deeper, indented(value, deeper));
-    else lines.push(lead + entryByLibrary({ [name]: value }, indent));
+    lines += lead + entryText(name, value, indent, deeper);
     lead = indent;
   }
+  return lines;
+}
+
+function itemText(item: unknown, indent: string, deeper: string): string {
+  if (isBlock(item)) return blockText(item, '- ', deeper);
+  const text = inline(item);
+  return text === undefined ? entryByLibrary([item], indent) : `- ${text}\n`;
+}
+
+function entryText(name: string, value: unknown, indent: string, deeper: string): string {
+  const key = name.length > MAX_SIMPLE_KEY_LENGTH ? undefined : spell(name);
+  if (key === undefined) return entryByLibrary({ [name]: value }, indent);
+  if (isBlock(value)) return blockText(value, `${key}:\n${deeper}`, deeper);
+  if (isSimpleFile(value)) return `${key}: |\n${deeper}${indented(value, deeper)}`;
+  const text = inline(value);
+  return text === undefined ? entryByLibrary({ [name]: value }, indent) : `${key}: ${text}\n`;
 }
 
 /** The library takes more care in the first column, so it must see an indented entry as indented. */

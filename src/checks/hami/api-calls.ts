@@ -16,14 +16,16 @@ export interface ApiCall extends Access {
 
 /** Every verb on every resource. A resource outside the core group is written `leases.coordination.k8s.io`. */
 function calls(verbs: string, resources: string, details: Partial<ApiCall> = {}): ApiCall[] {
-  return resources.split(' ').flatMap((qualified) => {
-    const [resource = '', ...group] = qualified.split('.');
-    return verbs.split(' ').map((verb) => ({ verb, resource, group: group.join('.'), ...details }));
-  });
+  const made: ApiCall[] = [];
+  for (const qualified of resources.split(' ')) {
+    const [, resource = '', group = ''] = /^([^.]*)\.?(.*)/.exec(qualified) ?? [];
+    for (const verb of verbs.split(' ')) made.push({ verb, resource, group, ...details });
+  }
+  return made;
 }
 
 function when(condition: boolean | undefined, ...lists: ApiCall[][]): ApiCall[] {
-  return condition ? lists.flat() : [];
+  return condition ? ([] as ApiCall[]).concat(...lists) : [];
 }
 
 const LEASES = 'leases.coordination.k8s.io';

@@ -66,7 +66,7 @@ const byComponent = memoize((index: ObjectIndex) => {
 });
 
 export function containersOf(index: ObjectIndex, ...components: readonly Component[]): Container[] {
-  return components.flatMap((component) => byComponent(index).get(component) ?? []);
+  return ([] as Container[]).concat(...components.map((component) => byComponent(index).get(component) ?? []));
 }
 
 export function containerIn(workload: Workload, ...components: readonly Component[]): Container | undefined {

@@ -1,9 +1,11 @@
 import type { Setting } from '../../manifest/container';
+import { Cursor } from '../../manifest/cursor';
 import { parseEmbedded } from '../../manifest/embedded';
 import type { Field } from '../../manifest/field';
 import { ObjectIndex } from '../../manifest/object-index';
 import type { Container } from '../../manifest/workload';
-import { memoize } from '../../util/maps';
+import { memoize, remember } from '../../util/maps';
+import type { Path } from '../../util/path';
 import { YamlError } from '../../yaml/error';
 import { fileAt } from '../links/files';
 import { componentOf } from './components';
@@ -43,11 +45,17 @@ const configsIn = memoize((index: ObjectIndex) =>
   }),
 );
 
+/** The clusters of a fleet share a parsed config when they have the same file. */
+const resourceNamePaths = new WeakMap<object, Path[]>();
+
 /** Every field of a device config that names an extended resource. */
 export function resourceNamesIn(deviceConfig: Field): Field[] {
-  return deviceConfig.entries
-    .flatMap(([, section]) => [section, ...section.items, ...section.get('configs').items])
-    .flatMap((section) => section.entries)
-    .filter(([key, field]) => /^resource\w*Name/.test(key) && field.text !== undefined)
-    .map(([, field]) => field);
+  const paths = remember(resourceNamePaths, Object(deviceConfig.value), () =>
+    new Cursor(undefined, deviceConfig.value).entries
+      .flatMap(([, section]) => [section, ...section.items, ...section.get('configs').items])
+      .flatMap((section) => section.entries)
+      .filter(([key, field]) => /^resource\w*Name/.test(key) && field.text !== undefined)
+      .map(([, field]) => field.path),
+  );
+  return paths.map((path) => deviceConfig.get(...path));
 }

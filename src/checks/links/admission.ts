@@ -19,7 +19,10 @@ export const POLICY_KINDS = [
   { policy: 'MutatingAdmissionPolicy', binding: 'MutatingAdmissionPolicyBinding' },
 ] as const;
 
-export interface AdmissionPolicy {
+type ExpressionList = 'matchConditions' | 'variables' | 'validations';
+
+/** Under each list's name is that list's CEL. */
+export interface AdmissionPolicy extends Readonly<Record<ExpressionList, readonly Field[]>> {
   readonly resource: Resource;
   readonly bindings: readonly Resource[];
   /** The accounts that its match conditions narrow it to. None when they do not. */
@@ -28,6 +31,7 @@ export interface AdmissionPolicy {
   readonly mentions: AdmissionPolicy['accounts'];
   /** Whether it reads the node's name in a pod-bound token. */
   readonly readsNodeClaim: boolean;
+  readonly constraints: Field;
   readonly rules: readonly Field[];
 }
 
@@ -38,8 +42,7 @@ export interface Write {
   readonly resource: string;
 }
 
-/** The CEL of a policy's `matchConditions`, `variables` or `validations`. */
-export function expressionsOf(policy: Resource, list: string): Field[] {
+function expressionsOf(policy: Resource, list: ExpressionList): Field[] {
   return policy.get('spec', list).items.map((entry) => entry.get('expression'));
 }
 
@@ -48,13 +51,16 @@ export const admissionPoliciesOf = memoize((index: ObjectIndex): readonly Admiss
     const bindings = new Map<string | undefined, Resource[]>();
     for (const binding of index.all(kinds.binding)) append(bindings, binding.get('spec', 'policyName').text, binding);
     return index.all(kinds.policy).map((resource) => {
-      const body = [...expressionsOf(resource, 'variables'), ...expressionsOf(resource, 'validations')];
+      const matchConditions = expressionsOf(resource, 'matchConditions');
+      const [variables, validations] = [expressionsOf(resource, 'variables'), expressionsOf(resource, 'validations')];
+      const [body, constraints] = [[...variables, ...validations], resource.get('spec', 'matchConstraints')];
       return {
         resource,
         bindings: bindings.get(resource.name) ?? [],
-        accounts: expressionsOf(resource, 'matchConditions').flatMap((at) =>
-          requiredAccounts(at.text ?? '').map((account) => ({ account, at })),
-        ),
+        matchConditions,
+        variables,
+        validations,
+        accounts: matchConditions.flatMap((at) => requiredAccounts(at.text ?? '').map((account) => ({ account, at }))),
         mentions: body
           .filter(({ text }) => text?.includes('system:serviceaccount:'))
           .flatMap((at) =>
@@ -63,7 +69,8 @@ export const admissionPoliciesOf = memoize((index: ObjectIndex): readonly Admiss
               .map((account) => ({ account, at })),
           ),
         readsNodeClaim: body.some(({ text }) => text?.includes(NODE_CLAIM)),
-        rules: resource.get('spec', 'matchConstraints', 'resourceRules').items,
+        constraints,
+        rules: constraints.get('resourceRules').items,
       };
     });
   }),
@@ -104,23 +111,29 @@ export function isEnforced({ bindings }: AdmissionPolicy): boolean {
   return bindings.some((binding) => binding.get('spec', 'validationActions').texts.includes('Deny'));
 }
 
-export function policyMatches({ resource, rules }: AdmissionPolicy, write: Write): boolean {
-  return rules.length > 0 && selectsWrite(resource.get('spec', 'matchConstraints'), write);
+export function policyMatches({ constraints, rules }: AdmissionPolicy, write: Write): boolean {
+  return rules.length > 0 && selectsWrite(constraints, write);
 }
 
+/** The rules of some constraints, less those with names, which leave every other object as it was. */
+const rulesOf = memoize((constraints: Field) => {
+  const [included, excluded] = [constraints.get('resourceRules').items, constraints.get('excludeResourceRules').items];
+  const isUnnamed = (rule: Field): boolean => rule.get('resourceNames').texts.length === 0;
+  return { hasNone: included.length === 0, included: included.filter(isUnnamed), excluded: excluded.filter(isUnnamed) };
+});
+
 export function selectsWrite(constraints: Field, write: Write): boolean {
-  // A rule with names leaves every other object as it was.
-  const coversAll = (rule: Field): boolean => ruleMatches(rule, write) && rule.get('resourceNames').texts.length === 0;
-  const rules = constraints.get('resourceRules').items;
-  return (
-    (rules.length === 0 || rules.some(coversAll)) && !constraints.get('excludeResourceRules').items.some(coversAll)
-  );
+  const { hasNone, included, excluded } = rulesOf(constraints);
+  const matches = (rule: Field): boolean => ruleMatches(rule, write);
+  return (hasNone || included.some(matches)) && !excluded.some(matches);
 }
 
 /** Whether one rule of a policy or a webhook matches a write. */
 export function ruleMatches(rule: Field, { operation, group, resource }: Write): boolean {
-  const lists = (key: string, value: string): boolean =>
-    rule.get(key).texts.some((each) => each === value || each === '*');
+  const lists = (key: string, value: string): boolean => {
+    const listed = rule.get(key).value;
+    return Array.isArray(listed) && (listed.includes(value) || listed.includes('*'));
+  };
   if (!lists('operations', operation) || !lists('apiGroups', group)) return false;
   return rule.get('resources').texts.some((pattern) => namesResource(pattern, resource));
 }
@@ -133,12 +146,14 @@ function namesResource(pattern: string, resource: string): boolean {
 
 /** The DRA drivers that some of a policy's expressions limit it to, and the first field that does. */
 export function driversOf(
-  { resource }: AdmissionPolicy,
-  ...lists: string[]
+  policy: AdmissionPolicy,
+  ...lists: ExpressionList[]
 ): { names: string[]; at: Field } | undefined {
-  return lists
-    .flatMap((list) => expressionsOf(resource, list))
-    .filter(({ text }) => text?.includes('.driver'))
-    .map((at) => ({ names: driversWantedBy(at.text ?? ''), at }))
-    .find(({ names }) => names.length > 0);
+  for (const list of lists) {
+    for (const at of policy[list]) {
+      const names = at.text?.includes('.driver') ? driversWantedBy(at.text) : [];
+      if (names.length > 0) return { names, at };
+    }
+  }
+  return undefined;
 }

@@ -33,9 +33,9 @@ export interface OpenWrite {
 }
 
 /** How RBAC is asked about a write, once for each verb that makes it. */
-export function accessesFor({ group, resource, operation }: Write): Access[] {
+export function accessesFor({ group, resource, operation }: Write, scope: Partial<Access> = {}): Access[] {
   const within = CLUSTER_SCOPED.test(resource) ? undefined : {};
-  return VERBS[operation].map((verb) => ({ verb, group, resource, within }));
+  return VERBS[operation].map((verb) => ({ verb, group, resource, within, ...scope }));
 }
 
 /** The grant with which an account can make a write. `scope` narrows or widens the question. */
@@ -45,9 +45,12 @@ export function grantForWrite(
   write: Write,
   scope: Partial<Access> = {},
 ): Grant | undefined {
-  return accessesFor(write)
-    .map((access) => rbacOf(index).grantFor(account, { ...access, ...scope }))
-    .find(Boolean);
+  const rbac = rbacOf(index);
+  for (const access of accessesFor(write, scope)) {
+    const grant = rbac.grantFor(account, access);
+    if (grant) return grant;
+  }
+  return undefined;
 }
 
 export function guardedRequest(write: Write, kubeMinor: number | undefined, isClusterWide: boolean): GuardedRequest {

@@ -36,6 +36,11 @@ export interface Match {
   readonly at: Field;
 }
 
+/** Such a rule cannot go stale. */
+export function takesEveryVersion(rule: Field): boolean {
+  return rule.get('apiVersions').texts.includes('*');
+}
+
 export function matchesOf(rule: Field): Match[] {
   const at = rule.get('apiVersions');
   const groups = rule.get('apiGroups').texts;

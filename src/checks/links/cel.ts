@@ -1,9 +1,18 @@
 // CEL is not evaluated. These read the few shapes that can be told from the text alone.
+import { remember } from '../../util/maps';
+import { recentByText } from '../../util/recent';
 
+type Operator = '&&' | '||';
+
+const recent = { '&&': recentByText<string[]>(256), '||': recentByText<string[]>(256) };
 const TOKEN = /'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*"|&&|\|\||[()[\]{}?]/g;
 
 /** The operands of an expression's outermost `&&` or `||`, without their parentheses. Else the expression itself. */
-export function operandsOf(expression: string, operator: '&&' | '||'): string[] {
+export function operandsOf(expression: string, operator: Operator): readonly string[] {
+  return remember(recent[operator], expression, () => split(expression, operator));
+}
+
+function split(expression: string, operator: Operator): string[] {
   const text = expression.trim();
   if (!text.includes(operator) && !text.startsWith('(')) return [text];
   const cuts = [-operator.length];
@@ -16,9 +25,9 @@ export function operandsOf(expression: string, operator: '&&' | '||'): string[] 
     else if (depth === 0 && (token === '?' || token === '||')) return [text];
   }
   if (cuts.length > 1)
-    return cuts.flatMap((cut, at) => operandsOf(text.slice(cut + operator.length, cuts[at + 1]), operator));
+    return cuts.flatMap((cut, at) => split(text.slice(cut + operator.length, cuts[at + 1]), operator));
   const isWrapped = text.startsWith('(') && firstGroupEnd === text.length - 1 && !/^\({33}/.test(text);
-  return isWrapped ? operandsOf(text.slice(1, -1), operator) : [text];
+  return isWrapped ? split(text.slice(1, -1), operator) : [text];
 }
 
 /** Whether some of these cannot all be true: one is `false`, or each of its alternatives is negated by another. */

@@ -3,6 +3,7 @@ import type { ObjectIndex } from '../../manifest/object-index';
 import { formatRef } from '../../manifest/resource';
 import { holdsOnlyKeys, mountedAt, sourcesOf, VolumeSource } from '../../manifest/volumes';
 import type { Container } from '../../manifest/workload';
+import { memoize, remember } from '../../util/maps';
 import { Supply, supplyOf } from './supplies';
 
 /** What a container finds at a path. */
@@ -15,7 +16,13 @@ export type MountedFile =
   /** A key of a ConfigMap or Secret. Without `supply`, nothing makes that object. */
   | { readonly state: 'key'; readonly source: VolumeSource; readonly key: string; readonly supply?: Supply };
 
+const filesSeenBy = memoize<Container, Map<string, MountedFile>>(() => new Map());
+
 export function fileAt(index: ObjectIndex, container: Container, path: string): MountedFile {
+  return remember(filesSeenBy(container), path, () => findFile(index, container, path));
+}
+
+function findFile(index: ObjectIndex, container: Container, path: string): MountedFile {
   const mounted = mountedAt(container, path);
   if (!mounted) return { state: 'unmounted' };
   const { mount, volume, inside } = mounted;

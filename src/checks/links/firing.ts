@@ -2,16 +2,8 @@ import type { Field } from '../../manifest/field';
 import { formatAccount } from '../../manifest/rbac';
 import { labelSelector } from '../../manifest/selector';
 import { memoize } from '../../util/maps';
-import {
-  AdmissionPolicy,
-  expressionsOf,
-  policyMatches,
-  requiredAccounts,
-  ruleMatches,
-  selectsWrite,
-  Write,
-} from './admission';
-import { matchesOf, unserved } from './api-versions';
+import { AdmissionPolicy, policyMatches, ruleMatches, selectsWrite, Write } from './admission';
+import { matchesOf, takesEveryVersion, unserved } from './api-versions';
 import { operandsOf } from './cel';
 
 /** A kind of write that a policy should see every time. */
@@ -27,21 +19,23 @@ export interface GuardedRequest {
 export function firingFor(policy: AdmissionPolicy, request: GuardedRequest): AdmissionPolicy | undefined {
   if (!policyMatches(policy, request.write) || isInert(policy)) return undefined;
   const covers = (constraints: Field): boolean =>
-    selectsWrite(constraints, request.write) && coversAll(constraints, request);
-  if (!coversAll(policy.resource.get('spec', 'matchConstraints'), request)) return undefined;
+    !constraints.exists || (selectsWrite(constraints, request.write) && coversAll(constraints, request));
+  if (!coversAll(policy.constraints, request)) return undefined;
   const bindings = policy.bindings.filter((binding) => covers(binding.get('spec', 'matchResources')));
-  return bindings.length > 0 ? { ...policy, bindings } : undefined;
+  if (bindings.length === 0) return undefined;
+  return bindings.length === policy.bindings.length ? policy : { ...policy, bindings };
 }
 
 /** Whether its conditions can never hold, or its validations never fail. */
-const isInert = memoize(({ resource }: AdmissionPolicy): boolean => {
-  const conditions = expressionsOf(resource, 'matchConditions').map(({ text }) => text ?? '');
-  const lists = conditions.map((each) => requiredAccounts(each).map(formatAccount)).filter((names) => names.length > 0);
+const isInert = memoize(({ matchConditions, validations, accounts }: AdmissionPolicy): boolean => {
+  const lists = matchConditions
+    .map((condition) => accounts.filter(({ at }) => at === condition).map(({ account }) => formatAccount(account)))
+    .filter((names) => names.length > 0);
   const wantsTwoUsers = lists[0]?.every((name) => lists.some((names) => !names.includes(name)));
   return (
     wantsTwoUsers === true ||
-    conditions.some((each) => operandsOf(each, '&&').includes('false')) ||
-    expressionsOf(resource, 'validations').every(({ text }) => operandsOf(text ?? '', '||').includes('true'))
+    matchConditions.some(({ text }) => operandsOf(text ?? '', '&&').includes('false')) ||
+    validations.every(({ text }) => operandsOf(text ?? '', '||').includes('true'))
   );
 });
 
@@ -50,9 +44,8 @@ function coversAll(constraints: Field, { write, kubeMinor, isClusterScoped, isEv
   if (narrows('objectSelector') || (isEverywhere && narrows('namespaceSelector'))) return false;
   const rules = constraints.get('resourceRules').items;
   const otherScope = isClusterScoped ? 'Namespaced' : 'Cluster';
-  const versions = rules
-    .filter((rule) => ruleMatches(rule, write) && rule.get('scope').text !== otherScope)
-    .flatMap(matchesOf)
-    .filter(({ group }) => [write.group, '*'].includes(group));
-  return rules.length === 0 || unserved(versions, kubeMinor) === undefined;
+  const matching = rules.filter((rule) => ruleMatches(rule, write) && rule.get('scope').text !== otherScope);
+  if (rules.length === 0 || matching.some(takesEveryVersion)) return true;
+  const versions = matching.flatMap(matchesOf).filter(({ group }) => [write.group, '*'].includes(group));
+  return unserved(versions, kubeMinor) === undefined;
 }

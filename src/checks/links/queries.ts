@@ -10,6 +10,7 @@ export interface Query {
 }
 
 const RULE_KINDS = ['PrometheusRule', 'VMRule'];
+const QUERYING_KINDS = [...RULE_KINDS, 'GrafanaDashboard', 'ConfigMap'];
 
 function rulesOf(resource: Resource): Field[] {
   const groups = RULE_KINDS.includes(resource.kind) ? resource.get('spec', 'groups').items : [];
@@ -39,7 +40,7 @@ function dashboardQueries(at: Field): Query[] {
 
 export function queriesOf(index: ObjectIndex): Query[] {
   return index.resources
-    .filter((resource) => !index.replaced.has(resource))
+    .filter((resource) => QUERYING_KINDS.includes(resource.kind) && !index.replaced.has(resource))
     .flatMap((resource) => [
       ...rulesOf(resource).map((rule) => ({ at: rule.get('expr'), words: wordsOf(rule.get('expr').text ?? '') })),
       ...dashboardsOf(resource).flatMap(dashboardQueries),

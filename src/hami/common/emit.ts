@@ -1,5 +1,5 @@
 // From rows to the flags and environment variables that they name.
-import type { AnyRows } from '../../settings/setting';
+import { AnyRows, entriesOf } from '../../settings/setting';
 import { isRecord } from '../../util/data';
 import { HamiRelease, lacks } from '../releases';
 
@@ -8,11 +8,12 @@ export type Named = Readonly<Record<string, string | number | boolean | undefine
 
 /** The flag or the variable of each row that has one in this release, in the rows' order. */
 export function emitted(kind: 'flag' | 'env', rows: AnyRows, values: object, release: HamiRelease): Named {
-  return Object.fromEntries(
-    Object.entries(rows).flatMap(([name, row]) =>
-      row[kind] && !lacks(release, row) ? [[row[kind], asText(Reflect.get(values, name)) || undefined]] : [],
-    ),
-  );
+  const named: Record<string, string | undefined> = {};
+  for (const [name, row] of entriesOf(rows)) {
+    const carrier = row[kind];
+    if (carrier && !lacks(release, row)) named[carrier] = asText(Reflect.get(values, name)) || undefined;
+  }
+  return named;
 }
 
 function asText(value: unknown): string {

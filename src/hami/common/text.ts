@@ -11,7 +11,7 @@ export function shellWord(text: string): string {
 
 /** `--name=value` for each flag that has a value. */
 export function flags(values: Named): string[] {
-  return Object.entries(values).flatMap(([name, value]) =>
-    value === undefined ? [] : [`${name}=${literal(String(value))}`],
-  );
+  return Object.keys(values)
+    .filter((name) => values[name] !== undefined)
+    .map((name) => `${name}=${literal(String(values[name]))}`);
 }

@@ -1,4 +1,5 @@
-import { writeYaml } from '../../yaml/write';
+import { writeEmbedded } from '../../manifest/embedded';
+import { cachedByJson } from '../../util/recent';
 import { ConfigFile } from '../common/config-file';
 import type { Objects } from '../common/objects';
 import type { Mount } from '../common/host-paths';
@@ -12,6 +13,8 @@ export const DEVICE_CONFIG_MOUNT = {
   subPath: FILE_NAME,
 } satisfies Mount;
 
+const textOf = cachedByJson(writeEmbedded);
+
 export function addDeviceConfig(objects: Objects, name: string, config: object | string): ConfigFile {
-  return new ConfigFile(objects, name, FILE_NAME, typeof config === 'string' ? config : writeYaml(config));
+  return new ConfigFile(objects, name, FILE_NAME, typeof config === 'string' ? config : textOf(config));
 }

@@ -1,11 +1,12 @@
 import { unique, valueAt, isRecord } from '../../util/data';
+import { memoize, remember } from '../../util/maps';
 import { VENDOR_NAMES, VendorConfig, VendorName, VENDORS } from './vendors';
 import type { Context } from '../context';
 import { parseRawDeviceConfig, rawVendorFields } from './raw-config';
 import { shrinkingWarning } from './scaling';
 import { deviceSettings, vendorSettings } from './settings';
 import { pluginSettings } from '../device-plugin/settings';
-import { lacks } from '../releases';
+import { HamiRelease, lacks } from '../releases';
 import type { AnyRows } from '../../settings/setting';
 import type { Path } from '../../util/path';
 
@@ -129,13 +130,22 @@ function resolveVendor(context: Context, name: VendorName, raw: Fields | undefin
     const fields = rawVendorFields(context, raw, name, enabled ? typed : {});
     return { name, enabled: enabled && fields !== undefined, fields: fields ?? {}, extraResources };
   }
-  const forRefit =
-    name === 'nvidia' && context.settings(pluginSettings).numaRefit.enabled ? { enableNumaTopology: true } : {};
+  const forRefit = name === 'nvidia' && context.settings(pluginSettings).numaRefit.enabled;
+  const changes = forRefit ? { enableNumaTopology: true, ...typed } : typed;
+  const defaults = remember(defaultsIn(release), name, () => defaultFields(release, name));
+  const fields = Object.keys(changes).length === 0 ? defaults : { ...defaults, ...changes };
+  return { name, enabled, fields, extraResources };
+}
+
+const defaultsIn = memoize<HamiRelease, Map<VendorName, Fields>>(() => new Map());
+
+function defaultFields(release: HamiRelease, name: VendorName): Fields {
   const rows: AnyRows = vendorSettings[name].rows;
   const inRelease = Object.entries(rows).filter(([field, row]) => isField(field) && !lacks(release, row));
-  const defaults = Object.fromEntries(inRelease.map(([field, row]) => [field, row.default]));
-  const fields = { ...defaults, ...release.vendorDefaults[name], ...forRefit, ...typed };
-  return { name, enabled, fields, extraResources };
+  return {
+    ...Object.fromEntries(inRelease.map(([field, row]) => [field, row.default])),
+    ...release.vendorDefaults[name],
+  };
 }
 
 function sayWhereThePluginIs({ report }: Context, name: VendorName): void {
@@ -146,22 +156,25 @@ function sayWhereThePluginIs({ report }: Context, name: VendorName): void {
   report.note('vendor-plugin', `devices.${name}.enabled`, message);
 }
 
-/** Each resource name among a vendor's fields and its chips', with the field that holds it. */
-function resourcesOf(fields: Fields): [field: string, resource: string][] {
+/** Each resource name among these fields, with the field that holds it. */
+const ownResourcesOf = memoize((fields: Fields) =>
+  Object.entries(fields).filter(
+    (entry): entry is [field: string, resource: string] =>
+      entry[0].startsWith('resource') && typeof entry[1] === 'string' && entry[1] !== '',
+  ),
+);
+
+/** Those of a vendor and of its chips. */
+const resourcesOf = memoize((fields: Fields) => {
   const chips = Array.isArray(fields['configs']) ? fields['configs'].filter(isRecord) : [];
-  return [fields, ...chips]
-    .flatMap((owner) => Object.entries(owner))
-    .filter(
-      (entry): entry is [string, string] =>
-        entry[0].startsWith('resource') && typeof entry[1] === 'string' && entry[1] !== '',
-    );
-}
+  return [fields, ...chips].flatMap(ownResourcesOf);
+});
 
 function refuseSharedNames({ given, report }: Context, vendors: readonly ResolvedVendor[], raw: boolean): void {
   const owners = new Map<string, { path: Path; given: boolean }>();
   for (const { name, fields } of vendors) {
     // Chips of one vendor may share a name.
-    for (const [field, resource] of resourcesOf({ ...fields, configs: undefined })) {
+    for (const [field, resource] of ownResourcesOf(fields)) {
       const owner = { path: ['devices', name, field], given: field in (given(deviceSettings)[name] ?? {}) };
       const other = owners.get(resource);
       owners.set(resource, owner);

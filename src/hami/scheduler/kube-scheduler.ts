@@ -1,7 +1,7 @@
 import type { Installation } from './needs';
 import { KubeScheduler, USUAL_PORT } from './resolve-kube-scheduler';
 import { alwaysQuoted } from '../../yaml/quote';
-import { writeYaml } from '../../yaml/write';
+import { writeEmbedded } from '../../manifest/embedded';
 import { ConfigFile } from '../common/config-file';
 import type { Objects } from '../common/objects';
 import { container, ContainerSpec, RESTRICTED_CONTAINER, scalar } from '../common/pod';
@@ -40,7 +40,7 @@ export function addSchedulerConfig(objects: Objects<Installation>): ConfigFile {
       },
     ],
   };
-  return new ConfigFile(objects, names.scheduler, FILE_NAME, writeYaml(config));
+  return new ConfigFile(objects, names.scheduler, FILE_NAME, writeEmbedded(config));
 }
 
 function kubeSchedulerFlags({ port }: KubeScheduler): Named {

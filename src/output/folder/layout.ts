@@ -12,14 +12,19 @@ export function manifestFiles(objects: readonly KubeObject[]): Files {
     const stem = stemOf(object);
     let name = `${stem}.yaml`;
     for (let count = 2; files.has(name); count++) name = `${stem}_${count}.yaml`;
-    files.set(name, HEADER + writeYaml(object));
+    files.set(name, fileText(object));
   }
   const kustomization = {
     apiVersion: 'kustomize.config.k8s.io/v1beta1',
     kind: 'Kustomization',
     resources: [...files.keys()],
   };
-  return files.set('kustomization.yaml', HEADER + writeYaml(kustomization));
+  return files.set('kustomization.yaml', fileText(kustomization));
+}
+
+/** `+` would keep each file as a tree of all its pieces, which takes a fleet several times the memory. */
+function fileText(content: object): string {
+  return [HEADER, writeYaml(content)].join('');
 }
 
 /** Without the namespace and a Job's hash, so that a change of values edits a file instead of renaming it. */

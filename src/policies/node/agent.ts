@@ -35,11 +35,15 @@ export function isRequestOf(account: ServiceAccountName): Cel {
   return `request.userInfo.username == ${quote(userNameOf(account))}`;
 }
 
-/** Narrows a policy to one ServiceAccount, and gives its checks OWN_NODE. */
-export function forAgent(account: ServiceAccountName, policy: Policy): Policy {
+/** The conditions that narrow a policy to one agent. */
+export function isTheAgent(account: ServiceAccountName): Record<string, Cel> {
+  return { 'is-the-agent': isRequestOf(account) };
+}
+
+/** Gives a policy's checks OWN_NODE. */
+export function withOwnNode(policy: Policy): Policy {
   return {
     ...policy,
-    conditions: { 'is-the-agent': isRequestOf(account) },
     variables: {
       node: tokenClaim('node-name'),
       who: `request.userInfo.username + (${OWN_NODE} == '' ? ' with no node in its token' : ${text` on node ${OWN_NODE}`})`,

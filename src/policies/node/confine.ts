@@ -2,7 +2,8 @@ import { Construct } from 'constructs';
 import { unique } from '../../util/data';
 import { addPolicy, Policy, Requests } from '../admission-policy';
 import { PolicyProps, ServiceAccountName } from '../types';
-import { forAgent } from './agent';
+import { isTheAgent, withOwnNode } from './agent';
+import { RemedyFor } from './changes';
 import { Explained, noOtherWritesPolicy } from './no-other-writes';
 import { customResourceWrites, ownCustomResourcePolicy } from './own-custom-resources';
 import { EVENT_WRITES, ownEventsPolicy } from './own-events';
@@ -43,11 +44,30 @@ const TOKEN_REQUESTS: Explained = {
   remedy: 'A new token could name another node: mount a projected service account token instead.',
 };
 
-/** Adds a policy for each opening in use, and one that denies the rest. A request meets only one of them. */
-export function confine(scope: Construct, props: ConfineProps, more: Area = { guarded: [], openings: [] }): void {
-  const remedyFor = (prop: string): string =>
-    props.remedy ?? `If it needs this, allow it in the ${prop} prop of its policy.`;
-  const { node, pods, events, customResources = [], workloads, serviceAccount } = props;
+const NO_AREA: Area = { guarded: [], openings: [] };
+
+/** Adds the policies that confine an agent. */
+export function confine(scope: Construct, props: ConfineProps, more = NO_AREA): void {
+  const { workloads, serviceAccount, remedy } = props;
+  const remedyFor = (prop: string): string => remedy ?? `If it needs this, allow it in the ${prop} prop of its policy.`;
+  const [guarded, openings] = [[...more.guarded], [...more.openings]];
+  if (workloads !== undefined) {
+    const limits = typeof workloads === 'object' ? workloads : {};
+    const judge = workloads ? ownWorkloadsPolicy(limits, serviceAccount, remedyFor) : undefined;
+    guarded.unshift(...ALL_WORKLOADS);
+    openings.push({ prop: 'workloads', requests: WORKLOAD_WRITES, judge });
+  }
+  for (const policy of agentPolicies(props, remedyFor, { guarded, openings })) {
+    addPolicy(scope, props, policy, isTheAgent(serviceAccount));
+  }
+}
+
+/** The writes whose policies do not depend on the agent's ServiceAccount. */
+export type CommonWrites = Omit<NodeAgentWrites, 'workloads'>;
+
+/** A policy for each opening in use, and one that denies the rest. A request meets only one of them. */
+export function agentPolicies(writes: CommonWrites, remedyFor: RemedyFor, more = NO_AREA): Policy[] {
+  const { node, pods, events, customResources = [] } = writes;
   const eventNamespaces = typeof events === 'object' ? events.namespaces : [];
   const openings: Opening[] = [
     { prop: 'node', requests: NODE_UPDATES, judge: node && ownNodePolicy(node, remedyFor) },
@@ -60,11 +80,6 @@ export function confine(scope: Construct, props: ConfineProps, more: Area = { gu
     })),
     ...more.openings,
   ];
-  if (workloads !== undefined) {
-    const limits = typeof workloads === 'object' ? workloads : {};
-    const judge = workloads ? ownWorkloadsPolicy(limits, serviceAccount, remedyFor) : undefined;
-    openings.push({ prop: 'workloads', requests: WORKLOAD_WRITES, judge });
-  }
   const customGroups = unique(customResources.map(({ group }) => group)).map((group): Requests => ({
     groups: [group],
     resources: ['*/*'],
@@ -73,7 +88,7 @@ export function confine(scope: Construct, props: ConfineProps, more: Area = { gu
   const open = openings.filter(({ judge }) => judge !== undefined);
   const closed = openings.filter(({ judge }) => judge === undefined);
   const rest = noOtherWritesPolicy(
-    [...GUARDED, ...customGroups, ...(workloads === undefined ? [] : ALL_WORKLOADS), ...more.guarded],
+    [...GUARDED, ...customGroups, ...more.guarded],
     open.map(({ requests }) => requests),
     [
       ...closed.map(({ prop, requests }) => ({ requests, remedy: remedyFor(prop) })),
@@ -81,7 +96,5 @@ export function confine(scope: Construct, props: ConfineProps, more: Area = { gu
       TOKEN_REQUESTS,
     ],
   );
-  for (const policy of [...open.map(({ judge }) => judge), rest]) {
-    if (typeof policy === 'object') addPolicy(scope, props, forAgent(serviceAccount, policy));
-  }
+  return [...open.map(({ judge }) => judge), rest].filter((policy) => typeof policy === 'object').map(withOwnNode);
 }

@@ -2,6 +2,7 @@ import type { Field } from '../../../manifest/field';
 import { groupOf, KINDS } from '../../../manifest/kinds';
 import type { Resource } from '../../../manifest/resource';
 import { workloadsOf } from '../../../manifest/workload';
+import { isRecord } from '../../../util/data';
 import { formatPath } from '../../../util/path';
 import type { Problem, Rule } from '../../rule';
 
@@ -39,14 +40,14 @@ export const invalidObject: Rule = {
       const maps = [resource.get('metadata', 'labels'), resource.get('metadata', 'annotations')];
       if (resource.kind === 'Service') maps.push(resource.get('spec', 'selector'));
       if (resource.kind === 'ConfigMap') maps.push(resource.get('data'));
-      yield* notText(maps.flatMap(valuesOf));
+      for (const map of maps) yield* notAllText(map);
       yield* notLists(['rules', 'subjects', 'webhooks'].map((key) => resource.get(key)));
       if (resource.kind === 'Service') yield* notLists([resource.get('spec', 'ports')]);
     }
     for (const { resource, template, spec, containers } of workloadsOf(index)) {
       const metadata =
         resource.kind === 'Pod' ? [] : ['labels', 'annotations'].map((key) => template.get('metadata', key));
-      yield* notText([...metadata, spec.get('nodeSelector')].flatMap(valuesOf));
+      for (const map of [...metadata, spec.get('nodeSelector')]) yield* notAllText(map);
       yield* notLists([spec.get('containers'), spec.get('volumes')]);
       for (const { field } of containers) {
         yield* notLists(['command', 'args', 'env', 'ports', 'volumeMounts'].map((key) => field.get(key)));
@@ -76,29 +77,26 @@ function misspeltKind(resource: Resource): Problem[] {
   return [{ severity: 'error', at: resource.get('kind'), message, remedy: `Write ${meant}.` }];
 }
 
-function valuesOf(map: Field): Field[] {
-  return map.entries.map(([, value]) => value);
+function notAllText(map: Field): Problem[] {
+  const isSound = !isRecord(map.value) || Object.values(map.value).every((value) => typeof value === 'string');
+  return isSound ? [] : notText(map.entries.map(([, value]) => value));
 }
 
-function* notText(fields: readonly Field[]): Iterable<Problem> {
-  for (const at of fields.filter(({ exists, value }) => exists && typeof value !== 'string')) {
-    const actual = typeof at.value === 'object' ? 'a map or a list' : `the ${typeof at.value} ${String(at.value)}`;
-    yield {
-      severity: 'error',
-      at,
-      message: `${formatPath(at.path)} must be text, but is ${actual}.`,
-      remedy: 'Put the value in quotes.',
-    };
-  }
+function notText(fields: readonly Field[]): Problem[] {
+  return fields
+    .filter(({ exists, value }) => exists && typeof value !== 'string')
+    .map((at) => {
+      const actual = typeof at.value === 'object' ? 'a map or a list' : `the ${typeof at.value} ${String(at.value)}`;
+      const message = `${formatPath(at.path)} must be text, but is ${actual}.`;
+      return { severity: 'error', at, message, remedy: 'Put the value in quotes.' };
+    });
 }
 
-function* notLists(fields: readonly Field[]): Iterable<Problem> {
-  for (const at of fields.filter(({ exists, value }) => exists && !Array.isArray(value))) {
-    yield {
-      severity: 'error',
-      at,
-      message: `${formatPath(at.path)} must be a list.`,
-      remedy: 'Start each item with "- ".',
-    };
-  }
+function notLists(fields: readonly Field[]): Problem[] {
+  return fields
+    .filter(({ exists, value }) => exists && !Array.isArray(value))
+    .map((at) => {
+      const message = `${formatPath(at.path)} must be a list.`;
+      return { severity: 'error', at, message, remedy: 'Start each item with "- ".' };
+    });
 }

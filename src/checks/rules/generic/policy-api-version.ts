@@ -1,6 +1,6 @@
 import { append } from '../../../util/maps';
 import { admissionPoliciesOf } from '../../links/admission';
-import { Match, matchesOf, NEVER_SERVED, removedIn, unserved } from '../../links/api-versions';
+import { Match, matchesOf, NEVER_SERVED, removedIn, takesEveryVersion, unserved } from '../../links/api-versions';
 import type { Rule } from '../../rule';
 
 export const policyApiVersion: Rule = {
@@ -15,6 +15,7 @@ export const policyApiVersion: Rule = {
   fix: 'Match `apiVersions: ["*"]`, which cannot go stale.',
   *check(index, { kubeMinor }) {
     for (const { resource: policy, rules } of admissionPoliciesOf(index)) {
+      if (rules.every(takesEveryVersion)) continue;
       const matched = new Map<string, Match[]>();
       for (const match of rules.flatMap(matchesOf)) append(matched, `${match.resource} in "${match.group}"`, match);
       for (const [what, versions] of matched) {

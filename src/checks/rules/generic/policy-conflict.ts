@@ -1,14 +1,7 @@
 import { formatAccount } from '../../../manifest/rbac';
 import { unique } from '../../../util/data';
 import { append, memoize } from '../../../util/maps';
-import {
-  admissionPoliciesOf,
-  AdmissionPolicy,
-  driversOf,
-  expressionsOf,
-  isEnforced,
-  Write,
-} from '../../links/admission';
+import { admissionPoliciesOf, AdmissionPolicy, driversOf, isEnforced, Write } from '../../links/admission';
 import { formatWrite, guardedRequest, writes } from '../../links/agent-writes';
 import { contradictEachOther, operandsOf } from '../../links/cel';
 import { firingFor } from '../../links/firing';
@@ -44,12 +37,12 @@ export const policyConflict: Rule = {
 
 /** With a further match condition, it may be meant for other requests than its neighbour. */
 function isSurelyEnforced(policy: AdmissionPolicy): boolean {
-  const conditions = expressionsOf(policy.resource, 'matchConditions');
+  const conditions = policy.matchConditions;
   return isEnforced(policy) && conditions.length === 1 && operandsOf(conditions[0]?.text ?? '', '&&').length === 1;
 }
 
-const deniesAll = memoize(({ resource }: AdmissionPolicy) =>
-  contradictEachOther(expressionsOf(resource, 'validations').map(({ text }) => text ?? '')),
+const deniesAll = memoize(({ validations }: AdmissionPolicy) =>
+  contradictEachOther(validations.map(({ text }) => text ?? '')),
 );
 
 const writesNamedBy = memoize(({ rules }: AdmissionPolicy): Write[] =>
@@ -71,7 +64,7 @@ function sharedWrites(policy: AdmissionPolicy, other: AdmissionPolicy): string[]
   };
   return unique(
     writesNamedBy(policy)
-      .filter((write) => denies(policy, write) && denies(other, write))
+      .filter((write) => denies(other, write) && denies(policy, write))
       .map(formatWrite),
   );
 }
@@ -86,8 +79,8 @@ function deniedOutright(
     if (shared.length === 0) continue;
     return {
       severity: 'warning',
-      at: policy.resource.get('spec', 'matchConstraints'),
-      related: other.resource.get('spec', 'matchConstraints'),
+      at: policy.constraints,
+      related: other.constraints,
       message: `${policy.resource} lets ${account} ${shared.join(', ')} under conditions, but ${other.resource} denies all of that.`,
     };
   }

@@ -1,8 +1,11 @@
 import type { Field } from '../../../manifest/field';
-import { formatBytes, jsonBytes, LIMITS } from '../../../manifest/limits';
+import { formatBytes, jsonBytes, jsonBytesAtMost, LIMITS } from '../../../manifest/limits';
 import type { Resource } from '../../../manifest/resource';
 import { workloadsOf } from '../../../manifest/workload';
 import type { Problem, Rule } from '../../rule';
+
+/** Not even twice this is too much for the annotations. */
+const BELOW_EVERY_LIMIT = Math.min(LIMITS.celCodePoints, LIMITS.annotations / 2);
 
 export const sizeLimit: Rule = {
   id: 'size-limit',
@@ -16,6 +19,7 @@ export const sizeLimit: Rule = {
   fix: 'Make it smaller, or split it.',
   *check(index) {
     for (const resource of index.resources) {
+      if (jsonBytesAtMost(resource.root.value) <= BELOW_EVERY_LIMIT) continue;
       const problems = [...dataSize(resource), ...annotationsSize(resource.root), ...expressionLengths(resource)];
       yield* problems.length > 0 ? problems : objectSize(resource);
     }
@@ -68,8 +72,6 @@ function objectSize(resource: Resource): Problem[] {
   // An object that was read from a cluster has been stored.
   if (resource.get('metadata', 'uid').exists) return [];
   const [at, bytes] = [resource.root, jsonBytes(resource.root.value)];
-  // Not even twice this is near a limit.
-  if (2 * bytes <= LIMITS.annotations) return [];
   const size = `${resource} is ${formatBytes(bytes)}`;
   if (bytes > LIMITS.request) return over(at, `${resource} is`, bytes, LIMITS.request);
   if (bytes > LIMITS.stored) {
