@@ -1,3 +1,4 @@
+import { isAscii } from 'node:buffer';
 import { mkdirSync, renameSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { Readable } from 'node:stream';
@@ -24,8 +25,10 @@ export async function bundleCommand(): Promise<void> {
     banner: { js: '(function (module, require, importModule) {' },
     footer: { js: '})' },
   });
+  if (!isAscii(Buffer.from(program.code))) throw new Error('The bundle must be ASCII. Escape what is not.');
   install(PROGRAM, program.code.replace(/\bimport(?=\(\s*")/g, 'importModule'));
   install(COMMAND, bundle('src/cli/main.ts').code, 0o755);
+  install(join(dirname(PROGRAM), 'thread.js'), bundle('src/cli/thread.ts').code);
   install(join(dirname(PROGRAM), 'LICENSES.txt'), licencesOf(ROOT, program.inputs));
   await cacheCode();
 }

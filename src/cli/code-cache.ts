@@ -33,10 +33,10 @@ function readCache(bundle: string, source: Buffer): Buffer | undefined {
   }
 }
 
-/** Runs the bundle, which is one function. Without a cache that fits, it is compiled as usual. */
+/** Runs the bundle, which is one function, in ASCII. Without a cache that fits, it is compiled as usual. */
 export function loadBundle(bundle: string): Loaded {
   const source = readFileSync(bundle);
-  const script = new Script(source.toString(), { filename: bundle, cachedData: readCache(bundle, source) });
+  const script = new Script(source.toString('latin1'), { filename: bundle, cachedData: readCache(bundle, source) });
   const module = { exports: {} };
   // A script cannot import an ES module, so the bundle borrows this file's `import`.
   script.runInThisContext()(module, createRequire(bundle), (name: string) => import(name));

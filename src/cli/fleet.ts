@@ -1,26 +1,57 @@
 import { dirname, isAbsolute, join } from 'node:path';
 import { stripVTControlCharacters } from 'node:util';
-import { printable } from '../checks/report/text';
 import { Cluster, FileReference, FleetLayer, readFleet } from '../values/fleet';
 import { MAX_FILE_BYTES, ValuesFile } from '../values/values-file';
+import { BatchRenderer, Job, renderJob } from './fleet-job';
 import { FleetOptions, InputOptions, needsOneCluster } from './inputs';
-import { EXIT, Failure, Io } from './io';
+import { EXIT, ExitCode, Failure, Io } from './io';
 import { loadValuesFile } from './load-values';
 import { isDone, noSuchCluster, Outcome, printMessages } from './per-cluster';
 import { Progress } from './progress';
 import { displayName, readInput } from './read-input';
-import { Attempt, attempt, formatNotices, render, Rendered } from './render';
+import { formatNotices, render, Rendered } from './render';
 
-/**
- * Renders every cluster of a fleet file, or the one that `--cluster` picks, and prints what there is to say. `keep`
- * takes what the command needs, so that a large fleet's objects are not all in memory at once.
- */
-export async function renderFleet<T>(
+/** Renders every cluster of a fleet file, or the one that `--cluster` picks, and prints what there is to say. */
+export function renderFleet<T>(
   path: string,
   options: FleetOptions,
   io: Io,
   keep: (rendered: Rendered) => T,
 ): Promise<Outcome<T>[]> {
+  return renderFleetBy(path, options, io, async (batch, onStart) =>
+    batch.jobs.map((job, index) => {
+      onStart(index);
+      return renderJob(job, batch, keep);
+    }),
+  );
+}
+
+export async function renderFleetBy<T>(
+  path: string,
+  options: FleetOptions,
+  io: Io,
+  renderBatch: BatchRenderer<T>,
+): Promise<Outcome<T>[]> {
+  const { jobs, exitCode } = await readJobs(path, options, io);
+  const names = jobs.map(({ name }) => name);
+  const progress = new Progress(names, io);
+  const batch = { jobs, strict: options.strict, errIsTerminal: io.errIsTerminal };
+  const results = await renderBatch(batch, (index) => progress.at(index));
+  progress.clear();
+  const named = results.map((result, index) => ({ name: names[index] ?? '', ...result }));
+  printMessages(
+    named.flatMap(({ name, messages }) => messages.map((message) => [name, message] as const)),
+    io,
+  );
+  return named.map(({ name, messages, value }) =>
+    value === undefined
+      ? { name, failure: new Failure(exitCode, stripVTControlCharacters(messages.join('')).trimEnd()) }
+      : { name, value },
+  );
+}
+
+/** `exitCode` is for the clusters that fail. */
+async function readJobs(path: string, options: FleetOptions, io: Io): Promise<{ jobs: Job[]; exitCode: ExitCode }> {
   const fleet = readFleet(displayName(path), await readInput(path, MAX_FILE_BYTES, io));
   if (fleet.errors.length > 0) {
     io.err(formatNotices([fleet, ...fleet.clusters].flatMap(({ errors }) => errors)).join(''));
@@ -29,30 +60,12 @@ export async function renderFleet<T>(
   const clusters = chosen(fleet.clusters, options.cluster, displayName(path));
   const loader = new LayerLoader(dirname(path), io);
   const shared = await loader.load(fleet.layers);
-  const attemptCluster = async ({ layers, given, labels, errors }: Cluster): Promise<Attempt> => {
-    if (errors.length > 0) return { messages: formatNotices(errors) };
-    const files = [...shared, ...(await loader.load(layers))];
-    return attempt({ files, given, labels, allowUnknownKeys: options.allowUnknownKeys }, options, io);
-  };
-
-  const outcomes: Outcome<T>[] = [];
-  const said: [string, string][] = [];
-  const progress = new Progress(clusters.length, io);
-  for (const cluster of clusters) {
-    const { name, context } = cluster;
-    progress.next(printable(name));
-    const { rendered, messages } = await attemptCluster(cluster);
-    for (const message of messages) said.push([name, message]);
-    if (rendered) {
-      outcomes.push({ name, value: keep({ ...rendered, context }) });
-    } else {
-      const cause = stripVTControlCharacters(messages.join('')).trimEnd();
-      outcomes.push({ name, failure: new Failure(loader.metUnreadableFile ? EXIT.unusable : EXIT.wrong, cause) });
-    }
+  const jobs: Job[] = [];
+  for (const { name, context, layers, given, labels, errors } of clusters) {
+    const files = errors.length > 0 ? [] : [...shared, ...(await loader.load(layers))];
+    jobs.push({ name, context, errors, input: { files, given, labels, allowUnknownKeys: options.allowUnknownKeys } });
   }
-  progress.clear();
-  printMessages(said, io);
-  return outcomes;
+  return { jobs, exitCode: loader.metUnreadableFile ? EXIT.unusable : EXIT.wrong };
 }
 
 function chosen(clusters: readonly Cluster[], wanted: string | undefined, source: string): readonly Cluster[] {

@@ -1,3 +1,11 @@
+import type { Worker } from 'node:worker_threads';
+
+export interface Threads {
+  readonly spareCores: number;
+  /** Starts a thread that gives this to the program's `help`. */
+  start(work: unknown): Worker;
+}
+
 /** All that a command may do to its terminal, so that tests can run it in process. */
 export interface Io {
   /** Manifests and reports. */
@@ -7,6 +15,7 @@ export interface Io {
   stdin(): AsyncIterable<Uint8Array>;
   readonly outIsTerminal: boolean;
   readonly errIsTerminal: boolean;
+  readonly threads?: Threads;
 }
 
 export function takesColour(isTerminal: boolean): boolean {

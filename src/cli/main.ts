@@ -1,9 +1,11 @@
 #!/usr/bin/env node
 import { fstatSync, writeFileSync } from 'node:fs';
+import { availableParallelism } from 'node:os';
 import { join } from 'node:path';
-import { setFlagsFromString } from 'node:v8';
+import { Worker } from 'node:worker_threads';
 import { loadBundle } from './code-cache';
-import { EXIT } from './io';
+import { EXIT, Threads } from './io';
+import { restoreDefaults, tuneForLongerRun, tuneForOneSynth } from './v8-flags';
 
 const STDOUT = 1;
 
@@ -11,10 +13,16 @@ const { run } = loadBundle(join(__dirname, 'program.js')).program;
 
 const args = process.argv.slice(2);
 
-// One synth ends before V8's optimiser earns back its cost, and a fleet or a check before its inlining does.
-// This comes after the load, since V8 takes a code cache only under the flags that made it.
-const isOneSynth = args[0] === 'synth' && !args.some((arg) => arg.startsWith('--fleet'));
-setFlagsFromString(isOneSynth ? '--no-opt' : '--no-turbo-inlining');
+if (args[0] === 'synth' && !args.some((arg) => arg.startsWith('--fleet'))) tuneForOneSynth();
+else tuneForLongerRun();
+
+const threads: Threads = {
+  spareCores: availableParallelism() - 1,
+  start: (workerData) => {
+    restoreDefaults();
+    return new Worker(join(__dirname, 'thread.js'), { workerData });
+  },
+};
 
 function onWriteError({ code, message }: NodeJS.ErrnoException): void {
   // A reader such as `head` may close the pipe early, which is no fault of ours.
@@ -42,6 +50,7 @@ void run(args, {
   stdin: () => process.stdin,
   outIsTerminal: process.stdout.isTTY === true,
   errIsTerminal: process.stderr.isTTY === true,
+  threads,
 }).then((code) => {
   process.exitCode = code;
 });

@@ -9,6 +9,7 @@ import { registerImages } from './commands/images';
 import { registerSynth } from './commands/synth';
 import { registerVerify } from './commands/verify';
 import { registerWhy } from './commands/why';
+import type { Numbered, SharedBatch } from './fleet-threads';
 import { EXIT, ExitCode, Failure, Io } from './io';
 import { VERSION } from './version';
 
@@ -35,6 +36,11 @@ function withInputReadOnce(io: Io): Io {
     return io.stdin();
   };
   return { ...io, stdin };
+}
+
+/** What a thread of `Io.threads` runs. */
+export async function help(work: SharedBatch, send: (done: Numbered) => void): Promise<void> {
+  for (const done of (await import('./fleet-threads')).takeJobs(work)) send(done);
 }
 
 export async function run(args: readonly string[], io: Io): Promise<ExitCode> {

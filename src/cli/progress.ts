@@ -1,3 +1,4 @@
+import { printable } from '../checks/report/text';
 import type { Io } from './io';
 
 const CLEAR_LINE = '\r\x1b[K';
@@ -6,15 +7,13 @@ const MAX_LABEL_LENGTH = 40;
 
 /** A counter on one line of a terminal. Logs and pipes get nothing. */
 export class Progress {
-  private started = 0;
-
   constructor(
-    private readonly total: number,
+    private readonly names: readonly string[],
     private readonly io: Io,
   ) {}
 
-  next(label: string): void {
-    this.show(`${++this.started}/${this.total} ${label.slice(0, MAX_LABEL_LENGTH)}`);
+  at(index: number): void {
+    this.show(`${index + 1}/${this.names.length} ${printable(this.names[index] ?? '').slice(0, MAX_LABEL_LENGTH)}`);
   }
 
   clear(): void {

@@ -1,4 +1,4 @@
-import { createReadStream } from 'node:fs';
+import { closeSync, openSync, readSync } from 'node:fs';
 import { getSystemErrorMap } from 'node:util';
 import { EXIT, Failure, Io } from './io';
 
@@ -12,13 +12,22 @@ export function describeSystemError(error: unknown): string {
   return getSystemErrorMap().get(errno ?? 0)?.[1] ?? message;
 }
 
+/** Node's file streams take longer to load than a values file takes to read and parse. */
+function* chunksOf(path: string): Iterable<Uint8Array> {
+  const [file, buffer] = [openSync(path, 'r'), Buffer.allocUnsafe(2 ** 16)];
+  try {
+    for (let size; (size = readSync(file, buffer)) > 0; ) yield Buffer.from(buffer.subarray(0, size));
+  } finally {
+    closeSync(file);
+  }
+}
+
 /** Reads a file, or standard input for `-`. It stops just past the limit, so the caller can refuse at once. */
 export async function readInput(path: string, limit: number, io: Io): Promise<Buffer> {
   const chunks: Uint8Array[] = [];
   let size = 0;
   try {
-    const stream: AsyncIterable<Uint8Array> = path === '-' ? io.stdin() : createReadStream(path);
-    for await (const chunk of stream) {
+    for await (const chunk of path === '-' ? io.stdin() : chunksOf(path)) {
       chunks.push(chunk);
       size += chunk.length;
       if (size > limit) break;

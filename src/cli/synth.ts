@@ -1,7 +1,8 @@
 import { toYaml } from '../manifest/write';
 import { manifestFiles } from '../output/folder/layout';
 import { deliver } from './deliver';
-import { renderFleet, renderOne } from './fleet';
+import { renderFleetBy, renderOne } from './fleet';
+import { toFiles } from './fleet-threads';
 import type { InputOptions } from './inputs';
 import type { Io } from './io';
 import { isDone, throwIfAnyFailed } from './per-cluster';
@@ -18,7 +19,7 @@ export async function synth(options: SynthOptions, io: Io): Promise<void> {
   if (fleet === undefined) {
     return deliver(manifestFiles((await render(options, io)).objects), 'synth', { output, check }, io);
   }
-  const outcomes = await renderFleet(fleet, options, io, ({ objects }) => manifestFiles(objects));
+  const outcomes = await renderFleetBy(fleet, options, io, toFiles(io.threads));
   throwIfAnyFailed(outcomes, ', so nothing was written');
   const files = new Map<string, string>();
   for (const { name, value } of outcomes.filter(isDone)) {

@@ -1,0 +1,9 @@
+// Where a thread starts that takes a share of a fleet.
+import { join } from 'node:path';
+import { parentPort, workerData } from 'node:worker_threads';
+import { loadBundle } from './code-cache';
+import { tuneForLongerRun } from './v8-flags';
+
+const { help } = loadBundle(join(__dirname, 'program.js')).program;
+tuneForLongerRun();
+void help(workerData, (message) => parentPort?.postMessage(message));
