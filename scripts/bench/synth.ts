@@ -1,5 +1,7 @@
 import { cpSync, readFileSync } from 'node:fs';
+import { availableParallelism } from 'node:os';
 import { dirname, join } from 'node:path';
+import { MAX_HELPERS } from '../../src/cli/fleet-threads';
 import { binary } from '../../test/cluster/harness/binaries';
 import { bundleCommand, COMMAND } from '../bundle';
 import { MACHINE, ms, printTable, race, Workbench } from './measure';
@@ -42,9 +44,13 @@ function times(ratio: number): string {
   return `${ratio.toFixed(1)} times`;
 }
 
-function helmTemplate(bench: Workbench, chart: string): (...args: string[]) => number {
-  const helm = binary('helm', HELM_VERSION);
-  return (...args) => bench.run(helm, ['template', 'hami', chart, '-f', 'values.yaml', ...args]);
+function helmCommand(chart: string): [string, ...string[]] {
+  return [binary('helm', HELM_VERSION), 'template', 'hami', chart, '-f', 'values.yaml'];
+}
+
+function helmTemplate(bench: Workbench, chart: string): (...flags: string[]) => number {
+  const [helm, ...args] = helmCommand(chart);
+  return (...flags) => bench.run(helm, [...args, ...flags]);
 }
 
 function oneCluster(bench: Workbench, chart: string): string[][] {
@@ -65,9 +71,15 @@ function oneCluster(bench: Workbench, chart: string): string[][] {
 
 function fleets(bench: Workbench, chart: string): string[][] {
   const template = helmTemplate(bench, chart);
-  const helmRun = ({ name, kubeVersion, replicas, splitCount }: Cluster, folder: string): number => {
+  const helmFlags = ({ name, kubeVersion, replicas, splitCount }: Cluster, folder: string): string[] => {
     const set = `scheduler.replicas=${replicas},devicePlugin.deviceSplitCount=${splitCount}`;
-    return template('--set', set, '--kube-version', kubeVersion, '-n', name, '--output-dir', `${folder}/${name}`);
+    return ['--set', set, '--kube-version', kubeVersion, '-n', name, '--output-dir', `${folder}/${name}`];
+  };
+  const cores = Math.min(availableParallelism(), MAX_HELPERS + 1);
+  const helmOnAllCores = (round: number): number => {
+    const lines = clusters(100).map((cluster) => helmFlags(cluster, `spread-${round}`).join(' '));
+    bench.write('flags', lines.join('\n'));
+    return bench.run('xargs', ['-a', 'flags', '-L', '1', '-P', String(cores), ...helmCommand(chart)]);
   };
   for (const count of [100, 1000]) bench.write(`${count}.yaml`, fleetFile(count));
   let peakMib = 0;
@@ -76,14 +88,22 @@ function fleets(bench: Workbench, chart: string): string[][] {
     peakMib = Math.max(peakMib, cost.peakMib);
     return cost.wallMs;
   };
-  const { helm, hundred, thousand } = race(FLEET_ROUNDS, {
-    helm: (round) => clusters(100).reduce((total, cluster) => total + helmRun(cluster, `helm-${round}`), 0),
+  const { helm, spread, hundred, thousand } = race(FLEET_ROUNDS, {
+    helm: (round) =>
+      clusters(100).reduce((total, cluster) => total + template(...helmFlags(cluster, `helm-${round}`)), 0),
+    spread: helmOnAllCores,
     hundred: (round) => synth(100, round),
     thousand: (round) => synth(1000, round),
   });
   const growth = `${times(thousand / hundred)} the time of 100, in ${Math.round(peakMib)} MiB`;
   return [
     ['100 clusters', ms(hundred), ms(helm), `${times(helm / hundred)} as fast as Helm`],
+    [
+      `The same, with ${cores} Helm runs at a time`,
+      ms(hundred),
+      ms(spread),
+      `${times(spread / hundred)} as fast as Helm`,
+    ],
     ['1,000 clusters', ms(thousand), 'not run', growth],
   ];
 }

@@ -27,7 +27,11 @@ export interface JobResult<T> {
 export type BatchRenderer<T> = (batch: Batch, onStart: (index: number) => void) => Promise<JobResult<T>[]>;
 
 /** `keep` takes what the command needs, so that a large fleet's objects are not all in memory at once. */
-export function renderJob<T>({ input, context, errors }: Job, batch: Batch, keep: (rendered: Rendered) => T): JobResult<T> {
+export function renderJob<T>(
+  { input, context, errors }: Job,
+  batch: Batch,
+  keep: (rendered: Rendered) => T,
+): JobResult<T> {
   if (errors.length > 0) return { messages: formatNotices(errors) };
   const { rendered, messages } = attempt(input, batch, batch);
   return { messages, value: rendered && keep({ ...rendered, context }) };

@@ -8,7 +8,7 @@ import type { Threads } from './io';
 /** With fewer than this for each, a thread is not worth its start. */
 const CLUSTERS_PER_THREAD = 25;
 /** Each has a heap of its own, and a container may see far more cores than it can use. */
-const MAX_HELPERS = 3;
+export const MAX_HELPERS = 3;
 
 export interface SharedBatch extends Batch {
   /** The index of the next job, in memory that all threads share. */

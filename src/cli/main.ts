@@ -5,7 +5,7 @@ import { join } from 'node:path';
 import { Worker } from 'node:worker_threads';
 import { loadBundle } from './code-cache';
 import { EXIT, Threads } from './io';
-import { restoreDefaults, tuneForLongerRun, tuneForOneSynth } from './v8-flags';
+import { restoreDefaults, tuneForOtherCommands, tuneForSynth } from './v8-flags';
 
 const STDOUT = 1;
 
@@ -13,8 +13,8 @@ const { run } = loadBundle(join(__dirname, 'program.js')).program;
 
 const args = process.argv.slice(2);
 
-if (args[0] === 'synth' && !args.some((arg) => arg.startsWith('--fleet'))) tuneForOneSynth();
-else tuneForLongerRun();
+if (args[0] === 'synth') tuneForSynth();
+else tuneForOtherCommands();
 
 const threads: Threads = {
   spareCores: availableParallelism() - 1,

@@ -16,7 +16,7 @@ export function describeSystemError(error: unknown): string {
 function* chunksOf(path: string): Iterable<Uint8Array> {
   const [file, buffer] = [openSync(path, 'r'), Buffer.allocUnsafe(2 ** 16)];
   try {
-    for (let size; (size = readSync(file, buffer)) > 0; ) yield Buffer.from(buffer.subarray(0, size));
+    for (let size; (size = readSync(file, buffer)) > 0;) yield Buffer.from(buffer.subarray(0, size));
   } finally {
     closeSync(file);
   }

@@ -35,7 +35,11 @@ export function formatNotices(notices: readonly Notice[]): string[] {
 const STRICT_REFUSAL = 'error: --strict allows no warning. Fix or waive what is above.\n';
 
 /** Values to patched and checked objects. */
-export function attempt(input: ValuesInput, { strict }: Pick<InputOptions, 'strict'>, io: Pick<Io, 'errIsTerminal'>): Attempt {
+export function attempt(
+  input: ValuesInput,
+  { strict }: Pick<InputOptions, 'strict'>,
+  io: Pick<Io, 'errIsTerminal'>,
+): Attempt {
   try {
     const { installation, report } = resolveValues(input);
     const objects = synthesise(installation, report);

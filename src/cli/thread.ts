@@ -2,8 +2,8 @@
 import { join } from 'node:path';
 import { parentPort, workerData } from 'node:worker_threads';
 import { loadBundle } from './code-cache';
-import { tuneForLongerRun } from './v8-flags';
+import { tuneForSynth } from './v8-flags';
 
 const { help } = loadBundle(join(__dirname, 'program.js')).program;
-tuneForLongerRun();
+tuneForSynth();
 void help(workerData, (message) => parentPort?.postMessage(message));

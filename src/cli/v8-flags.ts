@@ -4,17 +4,17 @@ import { setFlagsFromString } from 'node:v8';
 /** Saves collecting a small young generation, nearly all of which survives. */
 const GROW_AT_ONCE = '--semi-space-growth-factor=16';
 
-/** One synth ends before V8's optimiser earns back its cost. */
-export function tuneForOneSynth(): void {
-  setFlagsFromString(`--no-opt ${GROW_AT_ONCE}`);
+/** A synth spreads its time over so much code that the optimiser never earns back its cost. A fleet needs the cores. */
+export function tuneForSynth(): void {
+  setFlagsFromString(`--no-opt --no-parallel-scavenge ${GROW_AT_ONCE}`);
 }
 
-/** A fleet or a check ends before the optimiser's inlining earns back its cost. */
-export function tuneForLongerRun(): void {
-  setFlagsFromString(`--no-turbo-inlining ${GROW_AT_ONCE}`);
-}
-
-/** Undoes `tuneForLongerRun` while a thread starts. */
+/** Undoes `tuneForSynth` while a thread starts. */
 export function restoreDefaults(): void {
-  setFlagsFromString('--turbo-inlining --semi-space-growth-factor=2');
+  setFlagsFromString('--opt --parallel-scavenge --semi-space-growth-factor=2');
+}
+
+/** A check ends before the optimiser's inlining earns back its cost. */
+export function tuneForOtherCommands(): void {
+  setFlagsFromString(`--no-turbo-inlining ${GROW_AT_ONCE}`);
 }

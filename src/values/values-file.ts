@@ -4,7 +4,6 @@ import { decodeText } from '../yaml/decode';
 import { YamlError } from '../yaml/error';
 import { holdsOnlyAnchors, YamlNode } from '../yaml/node';
 import { parseYaml } from '../yaml/parse';
-import { parseQuicklyWithLines } from '../yaml/parse-quickly';
 import { noticeAt } from './given';
 import { KEY_TREE } from './keys/tree';
 import { Layer, locationOf } from './layer';
@@ -31,9 +30,7 @@ export function decodeFile(bytes: Uint8Array): string {
 
 /** Parses a file within the limits. Throws a `YamlError`. */
 export function parseFile(bytes: Uint8Array): YamlNode[] {
-  const text = decodeFile(bytes).replace(HELM_GET_VALUES_HEADER, '');
-  const quickly = parseQuicklyWithLines(text);
-  return Array.isArray(quickly) ? quickly : parseYaml(text);
+  return parseYaml(decodeFile(bytes).replace(HELM_GET_VALUES_HEADER, ''));
 }
 
 export function noticeOf(source: string, error: unknown): KnownNotice {

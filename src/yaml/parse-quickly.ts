@@ -8,6 +8,7 @@ import { readPlainScalar } from './scalar';
 const MAX_DEPTH = 90;
 const ABSENT = -1;
 const SPECIAL_KEYS = new Set(['', '<<', '__proto__']);
+const VALUE_ENDS = `"']}`;
 const BLOCK_STYLES: readonly number[] = [SCALAR_STYLE.LITERAL_BLOCK, SCALAR_STYLE.FOLDED_BLOCK];
 
 class NotPlain extends Error {}
@@ -122,9 +123,16 @@ class Events {
   }
 
   keyOf(event: Event): string {
-    const key = event.type === EVENT_ID.SCALAR ? this.textOf(event) : '';
+    const key = event.type === EVENT_ID.SCALAR && !this.followsValue(event) ? this.textOf(event) : '';
     if (SPECIAL_KEYS.has(key)) throw new NotPlain();
     return key;
+  }
+
+  /** js-yaml can take a key on the line of a finished value, as in `- "a"  b: c`, which is not YAML. */
+  private followsValue({ valueStart, style }: ScalarEvent): boolean {
+    let before = valueStart - (style === SCALAR_STYLE.PLAIN ? 1 : 2);
+    while (this.text[before] === ' ' || this.text[before] === '\t') before--;
+    return VALUE_ENDS.includes(this.text[before] ?? '\n');
   }
 
   /** Ask in the order of the text. */

@@ -23,7 +23,7 @@ test.each([
   const folder = scratch({ out: '#'.repeat(1000) });
   await cli([...SYNTH.slice(1), '-o', join(folder, 'hami')]);
   const script = `trap '' XFSZ; ulimit -f 1; "$0" "$1" ${args} >> out`;
-  expect(await execute('bash', ['-c', script, process.execPath, COMMAND], { cwd: folder })).toMatchObject({
+  expect(await execute('bash', ['--norc', '-c', script, process.execPath, COMMAND], { cwd: folder })).toMatchObject({
     code: 2,
     stderr: expect.stringContaining('Cannot write to standard output (EFBIG'),
   });

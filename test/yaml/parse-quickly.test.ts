@@ -97,6 +97,13 @@ test.each([
   expect(read).toBeGreaterThan(RUNS.numRuns * leastShare);
 });
 
+test.each([
+  ['a block that holds only spaces', 'a: |2\n     \nb: 1\n'],
+  ['a key on the line of a finished value', '- a:\n  - "b"  c: d\n'],
+])('%s is left to the other parser', (_, yaml) => {
+  expect([parseQuickly(yaml), parseQuicklyWithLines(yaml)]).toEqual([undefined, undefined]);
+});
+
 test('a List that is read an item at a time gives what the whole text does', () => {
   const items = fc.array(fc.record({ data: value }, { noNullPrototype: true }), { maxLength: 3 });
   const lists = fc.record({ before: value, items, kind: fc.constantFrom('List', 'PodList', 'Other') });

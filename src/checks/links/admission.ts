@@ -135,13 +135,16 @@ export function ruleMatches(rule: Field, { operation, group, resource }: Write):
     return Array.isArray(listed) && (listed.includes(value) || listed.includes('*'));
   };
   if (!lists('operations', operation) || !lists('apiGroups', group)) return false;
-  return rule.get('resources').texts.some((pattern) => namesResource(pattern, resource));
+  const [main, sub] = partsOf(resource);
+  return rule.get('resources').texts.some((pattern) => {
+    const [wantedMain, wantedSub] = partsOf(pattern);
+    return (wantedMain === '*' || wantedMain === main) && (wantedSub === '*' || wantedSub === sub);
+  });
 }
 
-function namesResource(pattern: string, resource: string): boolean {
-  const [main, sub = ''] = resource.split('/');
-  const [wantedMain, wantedSub = ''] = pattern.split('/');
-  return (wantedMain === '*' || wantedMain === main) && (wantedSub === '*' || wantedSub === sub);
+function partsOf(resource: string): [main: string, subresource: string] {
+  const slash = resource.indexOf('/');
+  return slash < 0 ? [resource, ''] : [resource.slice(0, slash), resource.slice(slash + 1)];
 }
 
 /** The DRA drivers that some of a policy's expressions limit it to, and the first field that does. */

@@ -20,14 +20,14 @@ export function wholeSubfolders(
   recorded: ReadonlySet<string> | undefined,
   differences: readonly Difference[],
 ): Subfolder[] {
-  const stale = new Map(
-    differences.flatMap(({ path }) => split(path).slice(0, 1)).map((name) => [name, new Map<string, string>()]),
-  );
-  for (const [path, text] of files) {
-    const [first = '', name = '', deeper] = split(path);
-    if (deeper === undefined) stale.get(first)?.set(name, text);
-    else stale.delete(first);
-  }
+  const folders = new Set(differences.map(({ path }) => topFolderOf(path)));
+  const stale = new Map([...folders].filter(Boolean).map((name) => [name, new Map<string, string>()]));
+  files.forEach((text, path) => {
+    const top = topFolderOf(path);
+    const name = path.slice(top.length + 1);
+    if (name.includes('/')) stale.delete(top);
+    else stale.get(top)?.set(name, text);
+  });
   const root = realpathSync(folder);
   return [...stale].flatMap(([path, wanted]): Subfolder[] => {
     const subfolder = join(root, path);
@@ -38,7 +38,7 @@ export function wholeSubfolders(
   });
 }
 
-/** Nothing for a file that is in no subfolder. */
-function split(path: string): string[] {
-  return path.includes('/') ? path.split('/') : [];
+/** Empty for a file that is in no subfolder. */
+export function topFolderOf(path: string): string {
+  return path.slice(0, Math.max(path.indexOf('/'), 0));
 }

@@ -1,5 +1,6 @@
 import { lstatSync, readFileSync, Stats } from 'node:fs';
-import { join, posix } from 'node:path';
+import { join } from 'node:path';
+import { remember } from '../../util/maps';
 import { FolderError } from './error';
 import { Command, formatRecord, isInside, readRecord, RECORD } from './record';
 
@@ -14,8 +15,8 @@ export interface Difference {
 
 export interface Survey {
   readonly recorded?: ReadonlySet<string>;
-  /** The paths that the record should hold. */
-  readonly owned: readonly string[];
+  /** The text that the record should have. */
+  readonly record: string;
   /** The record's own is among them. */
   readonly differences: readonly Difference[];
 }
@@ -30,41 +31,42 @@ export function survey(folder: string, files: Files, command: Command, only?: st
   const owned = [...files.keys(), ...[...(recorded ?? [])].filter((path) => !isInScope(path))];
   const tree = new Tree(folder);
   const states = new Map<string, Difference['state']>();
-  for (const [path, text] of [...files, [RECORD, formatRecord(command, owned)] as const]) {
-    const obstacle = tree.obstacleAbove(path);
-    const entry = tree.entry(path);
+  const record = formatRecord(command, owned);
+  const compare = (text: string, path: string): void => {
+    const { entry, obstacle } = tree.look(path);
     if (obstacle !== undefined) states.set(obstacle, 'foreign');
     else if (entry === undefined) states.set(path, 'missing');
     else if (!entry.isFile() || !(recorded?.has(path) || path === RECORD)) states.set(path, 'foreign');
     else if (readFileSync(join(folder, path), 'utf8') !== text) states.set(path, 'changed');
-  }
+  };
+  files.forEach(compare);
+  compare(record, RECORD);
   for (const path of recorded ?? []) {
-    if (!files.has(path) && isInScope(path) && tree.entry(path)?.isFile()) states.set(path, 'obsolete');
+    if (!files.has(path) && isInScope(path) && tree.look(path).entry?.isFile()) states.set(path, 'obsolete');
   }
-  return { recorded, owned, differences: [...states].map(([path, state]) => ({ path, state })) };
+  return { recorded, record, differences: Array.from(states, ([path, state]) => ({ path, state })) };
+}
+
+interface Sight {
+  readonly entry?: Stats;
+  readonly obstacle?: string;
 }
 
 /** What is on disk. It never passes through a symbolic link. */
 class Tree {
-  private readonly folders = new Map<string, Stats | undefined>();
+  private readonly folders = new Map<string, Sight>();
 
   constructor(private readonly root: string) {}
 
-  entry(path: string): Stats | undefined {
-    const parent = posix.dirname(path);
-    if (parent !== '.' && !this.folder(parent)?.isDirectory()) return undefined;
-    return lstatSync(join(this.root, path), { throwIfNoEntry: false });
-  }
-
-  /** The link or file that stands where one of the path's folders belongs. */
-  obstacleAbove(path: string): string | undefined {
-    const parent = posix.dirname(path);
-    if (parent === '.') return undefined;
-    return this.folder(parent)?.isDirectory() === false ? parent : this.obstacleAbove(parent);
-  }
-
-  private folder(path: string): Stats | undefined {
-    if (!this.folders.has(path)) this.folders.set(path, this.entry(path));
-    return this.folders.get(path);
+  /** What is at the path, or else the link or file that stands where one of its folders belongs. */
+  look(path: string): Sight {
+    const slash = path.lastIndexOf('/');
+    if (slash >= 0) {
+      const parent = path.slice(0, slash);
+      const above = remember(this.folders, parent, () => this.look(parent));
+      if (above.entry === undefined) return above;
+      if (!above.entry.isDirectory()) return { obstacle: parent };
+    }
+    return { entry: lstatSync(join(this.root, path), { throwIfNoEntry: false }) };
   }
 }

@@ -1,9 +1,9 @@
 import { statSync } from 'node:fs';
-import { join, posix } from 'node:path';
+import { join } from 'node:path';
 import { nameSome } from '../../checks/report/text';
 import { FolderError } from './error';
 import { Command, formatRecord, RECORD } from './record';
-import { wholeSubfolders } from './subfolders';
+import { topFolderOf, wholeSubfolders } from './subfolders';
 import { Difference, Files, survey } from './survey';
 import { Transaction } from './transaction';
 
@@ -23,13 +23,13 @@ export function checkFolder(folder: string, files: Files, command: Command, only
 export function writeFolder(folder: string, files: Files, command: Command, only?: string): readonly Difference[] {
   requireFolder(folder);
   return Transaction.run(folder, (transaction) => {
-    const { recorded, owned, differences } = survey(folder, files, command, only);
+    const { recorded, record, differences } = survey(folder, files, command, only);
     refuseForeign(folder, differences);
     const recordChanges = differences.some(({ path }) => path === RECORD);
     if (recordChanges) {
       // Old and new together, so that whenever this run dies, the next knows every file that is ours.
-      const both = formatRecord(command, [...(recorded ?? []), ...files.keys()]);
-      transaction[recorded ? 'replace' : 'create'](RECORD, both);
+      if (recorded) transaction.replace(RECORD, formatRecord(command, [...recorded, ...files.keys()]));
+      else transaction.create(RECORD, record);
     }
     const exchanged = new Set<string>();
     for (const { path, entries, wanted } of wholeSubfolders(folder, files, recorded, differences)) {
@@ -37,12 +37,12 @@ export function writeFolder(folder: string, files: Files, command: Command, only
       exchanged.add(path);
     }
     for (const { path, state } of differences) {
-      if (path === RECORD || exchanged.has(posix.dirname(path))) continue;
+      if (path === RECORD || exchanged.has(topFolderOf(path))) continue;
       const text = files.get(path);
       if (state !== 'missing') transaction.remove(path);
       if (text !== undefined) transaction.create(path, text);
     }
-    if (recordChanges) transaction.supersede(RECORD, formatRecord(command, owned));
+    if (recordChanges && recorded) transaction.supersede(RECORD, record);
     return differences;
   });
 }

@@ -39,10 +39,14 @@ export function takeoverSuite(live: Live) {
       KUBECONFIG: live.plane.kubeconfig,
     };
     const shell = (block: string) =>
-      execute('bash', ['-euo', 'pipefail', '-c', `${VARIABLES}RELEASE=${release} NAMESPACE=${release}\n${block}`], {
-        cwd: home,
-        env,
-      });
+      execute(
+        'bash',
+        ['--norc', '-euo', 'pipefail', '-c', `${VARIABLES}RELEASE=${release} NAMESPACE=${release}\n${block}`],
+        {
+          cwd: home,
+          env,
+        },
+      );
     const step = async (block: string, code = 0) => {
       const result = await shell(block);
       if (result.code !== code)

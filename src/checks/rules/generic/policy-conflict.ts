@@ -64,7 +64,7 @@ function sharedWrites(policy: AdmissionPolicy, other: AdmissionPolicy): string[]
   };
   return unique(
     writesNamedBy(policy)
-      .filter((write) => denies(other, write) && denies(policy, write))
+      .filter((write) => denies(policy, write) && denies(other, write))
       .map(formatWrite),
   );
 }
