@@ -5,7 +5,7 @@ import { join } from 'node:path';
 import { Worker } from 'node:worker_threads';
 import { loadBundle } from './code-cache';
 import { EXIT, Threads } from './io';
-import { restoreDefaults, tuneForOtherCommands, tuneForSynth } from './v8-flags';
+import { tuneForOtherCommands, tuneForSynth } from './v8-flags';
 
 const STDOUT = 1;
 
@@ -18,10 +18,7 @@ else tuneForOtherCommands();
 
 const threads: Threads = {
   spareCores: availableParallelism() - 1,
-  start: (workerData) => {
-    restoreDefaults();
-    return new Worker(join(__dirname, 'thread.js'), { workerData });
-  },
+  start: (workerData) => new Worker(join(__dirname, 'thread.js'), { workerData }),
 };
 
 function onWriteError({ code, message }: NodeJS.ErrnoException): void {

@@ -2,8 +2,6 @@
 import { join } from 'node:path';
 import { parentPort, workerData } from 'node:worker_threads';
 import { loadBundle } from './code-cache';
-import { tuneForSynth } from './v8-flags';
 
 const { help } = loadBundle(join(__dirname, 'program.js')).program;
-tuneForSynth();
 void help(workerData, (message) => parentPort?.postMessage(message));

@@ -9,11 +9,6 @@ export function tuneForSynth(): void {
   setFlagsFromString(`--no-opt --no-parallel-scavenge ${GROW_AT_ONCE}`);
 }
 
-/** Undoes `tuneForSynth` while a thread starts. */
-export function restoreDefaults(): void {
-  setFlagsFromString('--opt --parallel-scavenge --semi-space-growth-factor=2');
-}
-
 /** A check ends before the optimiser's inlining earns back its cost. */
 export function tuneForOtherCommands(): void {
   setFlagsFromString(`--no-turbo-inlining ${GROW_AT_ONCE}`);
