@@ -14,17 +14,17 @@ import { EXIT, ExitCode, Failure, Io } from './io';
 import { VERSION } from './version';
 
 /** Each adds one command, and imports what the command needs only when it runs. */
-const COMMANDS: readonly ((program: Command, io: Io) => void)[] = [
-  registerSynth,
-  registerCheck,
-  registerExplain,
-  registerDiff,
-  registerVerify,
-  registerWhy,
-  registerImages,
-  registerChart,
-  registerGraph,
-];
+const COMMANDS = new Map<string | undefined, (program: Command, io: Io) => void>([
+  ['synth', registerSynth],
+  ['check', registerCheck],
+  ['explain', registerExplain],
+  ['diff', registerDiff],
+  ['verify', registerVerify],
+  ['why', registerWhy],
+  ['images', registerImages],
+  ['chart', registerChart],
+  ['graph', registerGraph],
+]);
 
 /** A second reader would get nothing, and take that for an empty file. */
 function withInputReadOnce(io: Io): Io {
@@ -52,7 +52,8 @@ export async function run(args: readonly string[], io: Io): Promise<ExitCode> {
     .showHelpAfterError('Add --help for usage and an example.')
     .addHelpText('after', '\nExample:\n  cdk8s-hami synth --kube-version v1.34.3');
   const commandIo = withInputReadOnce(io);
-  for (const register of COMMANDS) register(program, commandIo);
+  const named = COMMANDS.get(args[0]);
+  for (const register of named ? [named] : COMMANDS.values()) register(program, commandIo);
   try {
     await program.parseAsync(args, { from: 'user' });
     return EXIT.done;

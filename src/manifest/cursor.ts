@@ -68,9 +68,10 @@ export class Cursor<Owner> {
     return texts;
   }
 
+  /** The rules spend more time here than anywhere else, and an iterator would double it. */
   get(...keys: Path): Cursor<Owner> {
     let at: Cursor<Owner> | undefined;
-    for (const key of keys) at = childOf(at ?? this, key);
+    for (let index = 0; index < keys.length; index++) at = childOf(at ?? this, keys[index] as string | number);
     return at ?? this;
   }
 

@@ -1,7 +1,7 @@
 import * as z from 'zod/mini';
 import { DNS_NAME, KEY_NAME, whole } from '../manifest/syntax';
 import { isRecord } from '../util/data';
-import { memoize } from '../util/maps';
+import { memoize, remember } from '../util/maps';
 import { parseBindAddress } from '../util/addresses';
 import type { Plain } from './kubernetes-types';
 
@@ -59,9 +59,13 @@ export function text(test: RegExp | ((value: string) => boolean), expected: stri
   return z.string(expected).check(z.refine(passes, expected));
 }
 
+const integers = new Map<string, Schema<number>>();
+
 export function integer(min: number, max = 2 ** 31 - 1): Schema<number> {
   const expected = max >= 2 ** 31 - 1 ? `a whole number, ${min} or more` : `a whole number from ${min} to ${max}`;
-  return z.number(expected).check(z.refine((n) => Number.isInteger(n) && n >= min && n <= max, expected));
+  return remember(integers, `${min} ${max}`, () =>
+    z.number(expected).check(z.refine((n) => Number.isInteger(n) && n >= min && n <= max, expected)),
+  );
 }
 
 /** Text, or a number that is not negative. */

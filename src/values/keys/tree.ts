@@ -29,8 +29,8 @@ export function keyNode(key: string): KeyNode {
   return node;
 }
 
-for (const [key, definition] of Object.entries({ ...LIVE_KEYS, ...RENAMED_KEYS, ...RETIRED_KEYS })) {
-  keyNode(key).definition = definition;
+for (const keys of [LIVE_KEYS, RENAMED_KEYS, RETIRED_KEYS]) {
+  for (const key of Object.keys(keys)) keyNode(key).definition = keys[key];
 }
 
 export function schemaOf({ own, prop = '' }: LiveKey): Schema | undefined {
