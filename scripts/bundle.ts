@@ -28,7 +28,7 @@ export async function bundleCommand(): Promise<void> {
   if (!isAscii(Buffer.from(program.code))) throw new Error('The bundle must be ASCII. Escape what is not.');
   install(PROGRAM, program.code.replace(/\bimport(?=\(\s*")/g, 'importModule'));
   install(COMMAND, bundle('src/cli/main.ts').code, 0o755);
-  install(join(dirname(PROGRAM), 'thread.js'), bundle('src/cli/thread.ts').code);
+  install(join(dirname(PROGRAM), 'thread.js'), bundle('src/cli/thread-main.ts').code);
   install(join(dirname(PROGRAM), 'LICENSES.txt'), licencesOf(ROOT, program.inputs));
   await cacheCode();
 }

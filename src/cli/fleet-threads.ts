@@ -1,5 +1,5 @@
 // Renders a fleet to files on several cores. Each thread takes the next cluster that no other has taken.
-import type { Worker } from 'node:worker_threads';
+import type { MessagePort, Worker } from 'node:worker_threads';
 import { manifestFiles } from '../output/folder/layout';
 import type { Files } from '../output/folder/survey';
 import { Batch, BatchRenderer, JobResult, renderJob } from './fleet-job';
@@ -10,14 +10,14 @@ const CLUSTERS_PER_THREAD = 25;
 /** Each has a heap of its own, and a container may see far more cores than it can use. */
 export const MAX_HELPERS = 3;
 
-export interface SharedBatch extends Batch {
+interface SharedBatch extends Batch {
   /** The index of the next job, in memory that all threads share. */
   readonly next: Int32Array;
 }
 
-export type Numbered = readonly [index: number, result: JobResult<Files>];
+type Numbered = readonly [index: number, result: JobResult<Files>];
 
-export function* takeJobs(batch: SharedBatch, onStart?: (index: number) => void): Iterable<Numbered> {
+function* takeJobs(batch: SharedBatch, onStart?: (index: number) => void): Iterable<Numbered> {
   for (;;) {
     const index = Atomics.add(batch.next, 0, 1);
     const job = batch.jobs[index];
@@ -25,6 +25,13 @@ export function* takeJobs(batch: SharedBatch, onStart?: (index: number) => void)
     onStart?.(index);
     yield [index, renderJob(job, batch, ({ objects }) => manifestFiles(objects))];
   }
+}
+
+/** A helper's side. */
+export function help(port: MessagePort): void {
+  port.once('message', (batch: SharedBatch) => {
+    for (const done of takeJobs(batch)) port.postMessage(done);
+  });
 }
 
 export function toFiles(threads: Threads | undefined): BatchRenderer<Files> {
@@ -43,7 +50,12 @@ export function toFiles(threads: Threads | undefined): BatchRenderer<Files> {
 
 function startHelpers(threads: Threads, batch: SharedBatch): Worker[] {
   const length = Math.min(threads.spareCores, MAX_HELPERS, Math.floor(batch.jobs.length / CLUSTERS_PER_THREAD) - 1);
-  return Array.from({ length }, () => threads.start(batch));
+  return Array.from({ length }, () => {
+    const helper = threads.start();
+    helper.ref();
+    helper.postMessage(batch);
+    return helper;
+  });
 }
 
 /** Waits for the jobs that the helpers took, and not for a helper that has yet to start. */

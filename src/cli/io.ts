@@ -2,8 +2,8 @@ import type { Worker } from 'node:worker_threads';
 
 export interface Threads {
   readonly spareCores: number;
-  /** Starts a thread that gives this to the program's `help`. */
-  start(work: unknown): Worker;
+  /** Gives a thread that runs the program's `serve`. */
+  start(): Worker;
 }
 
 /** All that a command may do to its terminal, so that tests can run it in process. */

@@ -1,10 +1,9 @@
 #!/usr/bin/env node
 import { fstatSync, writeFileSync } from 'node:fs';
-import { availableParallelism } from 'node:os';
 import { join } from 'node:path';
-import { Worker } from 'node:worker_threads';
 import { loadBundle } from './code-cache';
-import { EXIT, Threads } from './io';
+import { EXIT } from './io';
+import { threadsForFleet } from './threads';
 import { tuneForOtherCommands, tuneForSynth } from './v8-flags';
 
 const STDOUT = 1;
@@ -16,10 +15,8 @@ const args = process.argv.slice(2);
 if (args[0] === 'synth') tuneForSynth();
 else tuneForOtherCommands();
 
-const threads: Threads = {
-  spareCores: availableParallelism() - 1,
-  start: (workerData) => new Worker(join(__dirname, 'thread.js'), { workerData }),
-};
+const isFleet = args[0] === 'synth' && args.some((arg) => arg.startsWith('--fleet'));
+const threads = isFleet && !args.some((arg) => arg.startsWith('--cluster')) ? threadsForFleet() : undefined;
 
 function onWriteError({ code, message }: NodeJS.ErrnoException): void {
   // A reader such as `head` may close the pipe early, which is no fault of ours.

@@ -1,3 +1,4 @@
+import type { MessagePort } from 'node:worker_threads';
 import { Command, CommanderError } from 'commander';
 import { printable } from '../checks/report/text';
 import { registerCheck } from './commands/check';
@@ -9,7 +10,6 @@ import { registerImages } from './commands/images';
 import { registerSynth } from './commands/synth';
 import { registerVerify } from './commands/verify';
 import { registerWhy } from './commands/why';
-import type { Numbered, SharedBatch } from './fleet-threads';
 import { EXIT, ExitCode, Failure, Io } from './io';
 import { VERSION } from './version';
 
@@ -39,8 +39,8 @@ function withInputReadOnce(io: Io): Io {
 }
 
 /** What a thread of `Io.threads` runs. */
-export async function help(work: SharedBatch, send: (done: Numbered) => void): Promise<void> {
-  for (const done of (await import('./fleet-threads')).takeJobs(work)) send(done);
+export async function serve(port: MessagePort): Promise<void> {
+  (await import('./fleet-threads')).help(port);
 }
 
 export async function run(args: readonly string[], io: Io): Promise<ExitCode> {

@@ -24,13 +24,18 @@ function fleet(count: number, valuesOf = (index: number) => `{ scheduler: { repl
 }
 
 /** Real threads, each of which gets a cluster before the command goes on, however busy the machine is. */
-function eager(spareCores: number, start = (workerData: unknown) => new Worker(THREAD, { workerData })) {
+function eager(spareCores: number, start = () => new Worker(THREAD)) {
   const threads = {
     spareCores,
     started: 0,
-    start(work: any) {
-      const [taken, worker] = [Atomics.load(work.next, 0), start(work)];
-      while (Atomics.wait(work.next, 0, taken, 10) === 'timed-out');
+    start() {
+      const worker = start();
+      const post = worker.postMessage.bind(worker);
+      worker.postMessage = (batch) => {
+        const taken = Atomics.load(batch.next, 0);
+        post(batch);
+        while (Atomics.wait(batch.next, 0, taken, 10) === 'timed-out');
+      };
       threads.started++;
       return worker;
     },
@@ -70,8 +75,11 @@ test.each([
 
 test('a thread that dies with a cluster fails the run, which writes nothing', async () => {
   const { args, folder } = fleet(50);
-  const dies = "Atomics.add(require('node:worker_threads').workerData.next, 0, 1); throw new Error('Lost');";
-  const threads = eager(1, (workerData) => new Worker(dies, { eval: true, workerData }));
+  const dies = `require('node:worker_threads').parentPort.on('message', ({ next }) => {
+    Atomics.add(next, 0, 1);
+    throw new Error('Lost');
+  })`;
+  const threads = eager(1, () => new Worker(dies, { eval: true }));
   await expect(runWith(threads, args)).rejects.toMatchObject({ message: 'Lost' });
   expect(Object.keys(contentsOf(folder))).toHaveLength(3);
 });
@@ -79,7 +87,7 @@ test('a thread that dies with a cluster fails the run, which writes nothing', as
 test.each([
   [49, 8],
   [50, 0],
-])('%i clusters with %i spare cores start no thread', async (count, spareCores) => {
+])('%i clusters with %i spare cores use no thread', async (count, spareCores) => {
   const threads = eager(spareCores);
   expect((await runWith(threads, fleet(count).args)).code).toBe(0);
   expect(threads.started).toBe(0);
