@@ -68,7 +68,7 @@ export class Cursor<Owner> {
     return texts;
   }
 
-  /** The rules spend more time here than anywhere else, and an iterator would double it. */
+  /** The rules call this more than anything else, so it does without an iterator. */
   get(...keys: Path): Cursor<Owner> {
     let at: Cursor<Owner> | undefined;
     for (let index = 0; index < keys.length; index++) at = childOf(at ?? this, keys[index] as string | number);

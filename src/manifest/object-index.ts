@@ -1,3 +1,4 @@
+import { joined } from '../util/data';
 import { append } from '../util/maps';
 import { isClusterScoped, KnownKind } from './kinds';
 import { NamespacedMap } from './namespaced-map';
@@ -51,7 +52,7 @@ export class ObjectIndex {
   }
 
   all(...kinds: KnownKind[]): readonly Resource[] {
-    return ([] as Resource[]).concat(...kinds.map((kind) => this.byKind.get(kind) ?? []));
+    return joined(kinds.map((kind) => this.byKind.get(kind) ?? []));
   }
 
   find(kind: KnownKind, name: string | undefined, namespace?: string): Resource | undefined {

@@ -50,6 +50,11 @@ export function merge<T>(under: T, over: T): T {
   return Object.fromEntries([...keys].map((key) => [key, merge(under[key], over[key])])) as T;
 }
 
+/** `lists.flat()`, which V8 runs far more slowly. */
+export function joined<T>(lists: readonly (readonly T[])[]): T[] {
+  return ([] as T[]).concat(...lists);
+}
+
 export function unique<T>(items: Iterable<T>): T[] {
   return [...new Set(items)];
 }

@@ -2,6 +2,7 @@ import { isGoTrue } from '../../manifest/container';
 import type { ObjectIndex } from '../../manifest/object-index';
 import type { Access } from '../../manifest/rbac';
 import type { Container } from '../../manifest/workload';
+import { joined } from '../../util/data';
 import { certgenSecret, patchedKinds } from '../links/certgen';
 import { componentOf } from './components';
 import { configOf } from './configs';
@@ -25,7 +26,7 @@ function calls(verbs: string, resources: string, details: Partial<ApiCall> = {})
 }
 
 function when(condition: boolean | undefined, ...lists: ApiCall[][]): ApiCall[] {
-  return condition ? ([] as ApiCall[]).concat(...lists) : [];
+  return condition ? joined(lists) : [];
 }
 
 const LEASES = 'leases.coordination.k8s.io';

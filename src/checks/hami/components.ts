@@ -1,5 +1,6 @@
 import { ObjectIndex } from '../../manifest/object-index';
 import { Container, Workload, workloadsOf } from '../../manifest/workload';
+import { joined } from '../../util/data';
 import { append, memoize } from '../../util/maps';
 import { certgenCommand } from '../links/certgen';
 import { runsKubeScheduler } from '../target';
@@ -66,7 +67,7 @@ const byComponent = memoize((index: ObjectIndex) => {
 });
 
 export function containersOf(index: ObjectIndex, ...components: readonly Component[]): Container[] {
-  return ([] as Container[]).concat(...components.map((component) => byComponent(index).get(component) ?? []));
+  return joined(components.map((component) => byComponent(index).get(component) ?? []));
 }
 
 export function containerIn(workload: Workload, ...components: readonly Component[]): Container | undefined {
