@@ -1,4 +1,4 @@
-// What cdk8s's `toJson` makes of a manifest, in one pass where it takes five. A test holds the two equal.
+// What cdk8s's `toJson` makes of a manifest, in one pass where it takes several. A test holds the two equal.
 import { ApiObjectProps, App, Chart, Lazy } from 'cdk8s';
 
 const plainCharts = new WeakSet<Chart>();
