@@ -18,6 +18,7 @@ export interface Batch {
 }
 
 export interface JobResult<T> {
+  readonly name: string;
   readonly messages: readonly string[];
   /** Absent if there was an error. */
   readonly value?: T;
@@ -28,11 +29,11 @@ export type BatchRenderer<T> = (batch: Batch, onStart: (index: number) => void) 
 
 /** `keep` takes what the command needs, so that a large fleet's objects are not all in memory at once. */
 export function renderJob<T>(
-  { input, context, errors }: Job,
+  { name, input, context, errors }: Job,
   batch: Batch,
   keep: (rendered: Rendered) => T,
 ): JobResult<T> {
-  if (errors.length > 0) return { messages: formatNotices(errors) };
+  if (errors.length > 0) return { name, messages: formatNotices(errors) };
   const { rendered, messages } = attempt(input, batch, batch);
-  return { messages, value: rendered && keep({ ...rendered, context }) };
+  return { name, messages, value: rendered && keep({ ...rendered, context }) };
 }

@@ -38,12 +38,11 @@ export async function renderFleetBy<T>(
   const batch = { jobs, strict: options.strict, errIsTerminal: io.errIsTerminal };
   const results = await renderBatch(batch, (index) => progress.at(index));
   progress.clear();
-  const named = results.map((result, index) => ({ name: names[index] ?? '', ...result }));
   printMessages(
-    named.flatMap(({ name, messages }) => messages.map((message) => [name, message] as const)),
+    results.flatMap(({ name, messages }) => messages.map((message) => [name, message] as const)),
     io,
   );
-  return named.map(({ name, messages, value }) =>
+  return results.map(({ name, messages, value }) =>
     value === undefined
       ? { name, failure: new Failure(exitCode, stripVTControlCharacters(messages.join('')).trimEnd()) }
       : { name, value },

@@ -82,11 +82,7 @@ class GrantList {
   }
 
   allowing(access: Access): Grant | undefined {
-    if (this.grants.length === 0) return undefined;
-    const search = (): Grant | undefined => {
-      const isAllowing = allowsAccess(access);
-      return this.grants.find((grant) => reaches(grant, access) && grant.rules.some(isAllowing));
-    };
+    const search = (): Grant | undefined => this.grants.find((grant) => allows(grant, access));
     return this.grants.length > 8 ? remember(this.answers, JSON.stringify(access), search) : search();
   }
 
@@ -94,7 +90,9 @@ class GrantList {
     return remember(this.listedNames, JSON.stringify(access), () => {
       const rules = this.grants.filter((grant) => reaches(grant, access)).flatMap((grant) => grant.rules);
       return unique(
-        rules.filter(allowsAccess({ ...access, isForAnyName: true })).flatMap((rule) => rule.resourceNames),
+        rules
+          .filter((rule) => ruleAllows(rule, { ...access, isForAnyName: true }))
+          .flatMap((rule) => rule.resourceNames),
       );
     });
   }
@@ -160,24 +158,16 @@ export class Rbac {
     const namespace = kind === 'Role' ? binding.namespace : undefined;
     const role = this.index.find(kind, roleName, namespace);
     const isBuiltIn = isBuiltInRole(kind, roleName, namespace);
+    const grant = { binding, roleName, role, isBuiltIn, isDangling: false };
     if (role) {
       // A controller fills an aggregated role, also from roles that are not here.
       const isOpenEnded = role.get('aggregationRule').exists && role.get('rules').items.length === 0;
-      return {
-        binding,
-        roleName,
-        role,
-        isBuiltIn,
-        rules: this.rulesWithAggregated(role),
-        isOpenEnded,
-        isDangling: false,
-      };
+      return { ...grant, rules: this.rulesWithAggregated(role), isOpenEnded };
     }
     const builtIn = builtInRole(kind, roleName, namespace);
     const exists = isBuiltIn || this.index.isExternal(kind, roleName, namespace);
     const isOpenEnded = exists && (!builtIn || builtIn.aggregates !== undefined);
-    const rules = builtIn ? this.builtInRules(builtIn) : [];
-    return { binding, roleName, role, isBuiltIn, rules, isOpenEnded, isDangling: !exists };
+    return { ...grant, rules: builtIn ? this.builtInRules(builtIn) : [], isOpenEnded, isDangling: !exists };
   }
 
   /** These roles, and those that they aggregate. */
@@ -214,19 +204,18 @@ function reaches({ binding }: Grant, { within }: Access): boolean {
 }
 
 export function allows(grant: Grant, access: Access): boolean {
-  return reaches(grant, access) && grant.rules.some(allowsAccess(access));
+  return reaches(grant, access) && grant.rules.some((rule) => ruleAllows(rule, access));
 }
 
-function allowsAccess({ verb, group, resource, name, isForAnyName }: Access): (rule: PolicyRule) => boolean {
+function ruleAllows(rule: PolicyRule, { verb, group, resource, name, isForAnyName }: Access): boolean {
+  if (!lists(rule.apiGroups, group) || !lists(rule.verbs, verb)) return false;
   const slash = resource.indexOf('/');
-  const ofAnyResource = slash > 0 ? `*${resource.slice(slash)}` : '*';
-  return (rule) =>
-    lists(rule.verbs, verb) &&
-    lists(rule.apiGroups, group) &&
-    (lists(rule.resources, resource) || rule.resources.includes(ofAnyResource)) &&
+  return (
+    (lists(rule.resources, resource) || (slash > 0 && rule.resources.includes(`*${resource.slice(slash)}`))) &&
     (rule.resourceNames.length === 0 ||
       isForAnyName === true ||
-      (name !== undefined && rule.resourceNames.includes(name)));
+      (name !== undefined && rule.resourceNames.includes(name)))
+  );
 }
 
 function lists(values: readonly string[], value: string): boolean {

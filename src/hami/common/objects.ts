@@ -72,13 +72,10 @@ export class Objects<Installation extends Install = Install> {
     Type = ManifestObject,
   ): ApiObject {
     const { name, namespace = this.installation.namespace, labels, annotations } = metadata;
-    const own = {
-      name,
-      namespace: namespace ?? undefined,
-      labels: labels ? { ...this.labels, ...labels } : this.labels,
-      annotations,
-    };
-    const manifest = kind.manifest({ metadata: own, ...(props as object) } as Props);
+    const manifest = kind.manifest({
+      ...(props as object),
+      metadata: { name, namespace: namespace ?? undefined, labels: { ...this.labels, ...labels }, annotations },
+    } as Props);
     return new Type(this.scope, `${manifest.kind}-${name}`, manifest);
   }
 }

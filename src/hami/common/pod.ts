@@ -60,14 +60,14 @@ function environment(own: readonly EnvVar[], extra: readonly EnvVar[]): Plain<k8
   );
 }
 
-type OwnFields = Omit<ContainerSpec, 'env' | 'image'> & { readonly env?: readonly EnvVar[] };
+type OwnFields = Omit<ContainerSpec, 'env'> & { readonly env?: readonly EnvVar[] };
 
 /** A container with the user's image, resources and variables. `argumentsOf` adds their arguments. */
 export function container(settings: Pick<Container, 'image'> & Partial<Container>, own: OwnFields): ContainerSpec {
   const { image, resources = {}, extraEnv = [] } = settings;
   return {
-    image: image.reference,
     ...own,
+    image: image.reference,
     imagePullPolicy: image.pullPolicy,
     env: unlessEmpty(environment(own.env ?? [], extraEnv)),
     resources: { requests: quantities(resources.requests), limits: quantities(resources.limits) },
@@ -83,7 +83,7 @@ export function podTemplate(
   identity: Identity,
   pod: Pod,
   checksums: StringMap,
-  spec: Omit<Plain<k8s.PodSpec>, 'serviceAccountName'>,
+  spec: Plain<k8s.PodSpec>,
 ): Plain<k8s.PodTemplateSpec> {
   return {
     metadata: {
@@ -92,8 +92,8 @@ export function podTemplate(
       annotations: unlessEmpty({ ...pod.podAnnotations, ...checksums }),
     },
     spec: {
-      serviceAccountName: identity.account.name,
       ...spec,
+      serviceAccountName: identity.account.name,
       // An existing ServiceAccount may have switched this off, as cdk8s-plus does by default.
       automountServiceAccountToken: true,
       dnsPolicy: spec.hostNetwork ? 'ClusterFirstWithHostNet' : undefined,

@@ -22,7 +22,7 @@ export function manifestFiles(objects: readonly KubeObject[]): Files {
   return files.set('kustomization.yaml', fileText(kustomization));
 }
 
-/** `+` would keep each file as a tree of all its pieces, which takes a fleet several times the memory. */
+/** `+` would keep each file as a tree of all its pieces until the whole fleet is written. */
 function fileText(content: object): string {
   return [HEADER, writeYaml(content)].join('');
 }
