@@ -60,7 +60,7 @@ function environment(own: readonly EnvVar[], extra: readonly EnvVar[]): Plain<k8
   );
 }
 
-type OwnFields = Omit<ContainerSpec, 'env'> & { readonly env?: readonly EnvVar[] };
+type OwnFields = Omit<ContainerSpec, 'env' | 'image'> & { readonly env?: readonly EnvVar[] };
 
 /** A container with the user's image, resources and variables. `argumentsOf` adds their arguments. */
 export function container(settings: Pick<Container, 'image'> & Partial<Container>, own: OwnFields): ContainerSpec {
@@ -83,7 +83,7 @@ export function podTemplate(
   identity: Identity,
   pod: Pod,
   checksums: StringMap,
-  spec: Plain<k8s.PodSpec>,
+  spec: Omit<Plain<k8s.PodSpec>, 'serviceAccountName'>,
 ): Plain<k8s.PodTemplateSpec> {
   return {
     metadata: {
